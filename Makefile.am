@@ -1,0 +1,36 @@
+# One make for the whole tree. Each directory lists its own files in a Makefile.inc.
+# The build tree has the shape of an install (bin/, include/, libexec/), so it runs in place.
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -I$(srcdir)/bench-tool
+AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
+
+tooldir = $(libexecdir)/benchgrind
+
+bin_PROGRAMS =
+tool_PROGRAMS =
+check_PROGRAMS =
+dist_man_MANS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = COPYING.header dev docs pyproject.toml tests
+TESTS = $(check_PROGRAMS)
+
+markerdir = $(includedir)/valgrind
+marker_HEADERS = bench-tool/include/benchgrind.h
+pkgconfig_DATA = benchgrind.pc
+
+noinst_DATA = include/valgrind/benchgrind.h
+CLEANFILES += include/valgrind/benchgrind.h
+include/valgrind/benchgrind.h: bench-tool/include/benchgrind.h
+	$(AM_V_GEN)$(MKDIR_P) include/valgrind && cat $(srcdir)/bench-tool/include/benchgrind.h >$@
+
+# Listing whole directories also catches what builds and test runs leave in them.
+dist-hook:
+	chmod -R u+w $(distdir)
+	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \
+	    -o -name '*.log' -o -name '*.trs' \) -prune -exec rm -rf {} +
+
+include bench-tool/tool/Makefile.inc
+include bench-tool/cli/Makefile.inc
+include bench-tool/native/Makefile.inc
+include tests/unit/Makefile.inc

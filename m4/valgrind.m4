@@ -1,0 +1,75 @@
+# BG_VALGRIND: finds the Valgrind to build against, and how a tool is compiled and linked for it.
+AC_DEFUN([BG_VALGRIND], [
+AC_ARG_WITH([valgrind],
+  [AS_HELP_STRING([--with-valgrind=PREFIX], [build against the Valgrind installed in PREFIX])])
+
+bg_cure="install Valgrind 3.19 or later with its headers and static libraries (Debian: valgrind; Fedora: valgrind-devel and valgrind-tools-devel), or name one with --with-valgrind=PREFIX"
+bg_pc=valgrind
+AS_CASE([$with_valgrind], [""|yes], [], [
+  bg_pc=
+  for bg_file in "$with_valgrind"/lib*/pkgconfig/valgrind.pc "$with_valgrind"/lib/*/pkgconfig/valgrind.pc; do
+    test -f "$bg_file" && bg_pc=$bg_file
+  done
+  test -n "$bg_pc" || AC_MSG_ERROR([there is no valgrind.pc under $with_valgrind; $bg_cure])])
+
+AC_MSG_CHECKING([for Valgrind])
+VALGRIND_VERSION=`$PKG_CONFIG --modversion "$bg_pc" 2>/dev/null` ||
+  AC_MSG_ERROR([valgrind.pc was not found; $bg_cure])
+AC_MSG_RESULT([$VALGRIND_VERSION])
+$PKG_CONFIG --atleast-version=3.19 "$bg_pc" ||
+  AC_MSG_ERROR([Valgrind $VALGRIND_VERSION is too old; $bg_cure])
+
+VALGRIND_PREFIX=`$PKG_CONFIG --variable=prefix "$bg_pc"`
+VALGRIND_PLATFORM=`$PKG_CONFIG --variable=platform "$bg_pc"`
+VALGRIND_INCLUDEDIR=`$PKG_CONFIG --variable=includedir "$bg_pc"`
+bg_arch=`$PKG_CONFIG --variable=arch "$bg_pc"`
+bg_os=`$PKG_CONFIG --variable=os "$bg_pc"`
+bg_libdir=`$PKG_CONFIG --variable=libdir "$bg_pc"`/valgrind
+bg_address=`$PKG_CONFIG --variable=valt_load_address "$bg_pc"`
+
+for bg_file in "$VALGRIND_INCLUDEDIR/pub_tool_tooliface.h" "$bg_libdir/libcoregrind-$VALGRIND_PLATFORM.a"; do
+  test -f "$bg_file" || AC_MSG_ERROR([$bg_file is missing; $bg_cure])
+done
+
+# Debian's `valgrind` is a script that adds to the program's environment; its launcher is valgrind.bin.
+AC_PATH_PROGS([VALGRIND_LAUNCHER], [valgrind.bin valgrind], [], [$VALGRIND_PREFIX/bin])
+test -n "$VALGRIND_LAUNCHER" || AC_MSG_ERROR([$VALGRIND_PREFIX/bin/valgrind is missing; $bg_cure])
+
+AC_MSG_CHECKING([for Valgrind's tool directory])
+VALGRIND_TOOLDIR=
+for bg_dir in "$bg_libdir" "$VALGRIND_PREFIX/libexec/valgrind"; do
+  test -f "$bg_dir/vgpreload_core-$VALGRIND_PLATFORM.so" && VALGRIND_TOOLDIR=$bg_dir
+done
+test -n "$VALGRIND_TOOLDIR" || AC_MSG_ERROR([not found under $VALGRIND_PREFIX; $bg_cure])
+AC_MSG_RESULT([$VALGRIND_TOOLDIR])
+
+VALGRIND_CPPFLAGS="-isystem $VALGRIND_INCLUDEDIR -DVGA_$bg_arch=1 -DVGO_$bg_os=1"
+VALGRIND_CPPFLAGS="$VALGRIND_CPPFLAGS -DVGP_${bg_arch}_$bg_os=1 -DVGPV_${bg_arch}_${bg_os}_vanilla=1"
+VALGRIND_LIBS="-L$bg_libdir -lcoregrind-$VALGRIND_PLATFORM -lvex-$VALGRIND_PLATFORM -lgcc"
+VALGRIND_LIBS="$VALGRIND_LIBS -lgcc-sup-$VALGRIND_PLATFORM"
+
+# A tool lives at a fixed address, clear of the program. lld spells that differently from GNU ld.
+AC_MSG_CHECKING([how to set the tool's load address])
+bg_save_LDFLAGS=$LDFLAGS
+VALGRIND_LDFLAGS=
+for bg_flag in -Ttext-segment --image-base; do
+  bg_try="-static -nodefaultlibs -nostartfiles -u _start -Wl,$bg_flag=$bg_address"
+  LDFLAGS="$bg_save_LDFLAGS $bg_try"
+  AC_LINK_IFELSE([AC_LANG_SOURCE([[void _start(void) {}]])], [VALGRIND_LDFLAGS=$bg_try; break])
+done
+LDFLAGS=$bg_save_LDFLAGS
+test -n "$VALGRIND_LDFLAGS" || AC_MSG_ERROR([the linker cannot link statically at $bg_address; use GNU ld or lld])
+AC_MSG_RESULT([$bg_flag])
+
+AC_DEFINE_UNQUOTED([VALGRIND_LAUNCHER], ["$VALGRIND_LAUNCHER"], [The Valgrind built against.])
+AC_DEFINE_UNQUOTED([VALGRIND_TOOLDIR], ["$VALGRIND_TOOLDIR"], [Where it keeps its own tools.])
+AC_DEFINE_UNQUOTED([VALGRIND_VERSION], ["$VALGRIND_VERSION"], [Its version.])
+AC_DEFINE_UNQUOTED([VALGRIND_PLATFORM], ["$VALGRIND_PLATFORM"], [Its primary platform.])
+AC_SUBST([VALGRIND_VERSION])
+AC_SUBST([VALGRIND_PREFIX])
+AC_SUBST([VALGRIND_PLATFORM])
+AC_SUBST([VALGRIND_TOOLDIR])
+AC_SUBST([VALGRIND_CPPFLAGS])
+AC_SUBST([VALGRIND_LDFLAGS])
+AC_SUBST([VALGRIND_LIBS])
+])
