@@ -1,0 +1,79 @@
+/* Two results side by side, and the verdict. Sentences here are new strings or owned by the
+ * comparison; they hold names as the result spells them, so each format escapes them as a whole. */
+#ifndef BG_CLI_COMPARISON_H
+#define BG_CLI_COMPARISON_H
+
+#include "cli/gate/limit.h"
+#include "cli/status.h"
+#include "cli/util/memory.h"
+
+typedef enum {
+    OUTCOME_UNCHANGED, /* equal in every metric */
+    OUTCOME_PASSED,    /* changed, within its limits */
+    OUTCOME_IMPROVED,  /* fell by more than a limit lets it grow */
+    OUTCOME_NEW,
+    OUTCOME_NOT_JUDGED, /* the total beside regions, or results that cannot be compared */
+    OUTCOME_REGRESSED,  /* it has breaches; this and the rest fail the gate */
+    OUTCOME_RUNTIME,    /* its breaches lie wholly inside a changed runtime */
+    OUTCOME_MISSING,
+    OUTCOME_LOST_WORK,
+    OUTCOME_COUNT
+} Outcome;
+
+/* "unchanged", "passed", … */
+extern const char *const outcome_labels[OUTCOME_COUNT];
+
+static inline bool outcome_fails(Outcome outcome)
+{
+    return outcome >= OUTCOME_REGRESSED;
+}
+
+typedef struct {
+    const Limit *limit;
+    Metric metric;
+    uint64_t before, after; /* `before` is 0 for a new region above its ceiling */
+} Breach;
+
+typedef struct {
+    const char *name;
+    const Region *before; /* NULL if new */
+    const Region *after;  /* NULL if missing */
+    Outcome outcome;
+    Breach *breaches;
+    size_t breach_count;
+    Strings reasons; /* why it fails, without its name: a sentence for each breach, or just one */
+} RegionChange;
+
+typedef struct {
+    const Result *before; /* NULL when there is no baseline, and only ceilings are judged */
+    const Result *after;
+    const Limits *limits;
+    Limits defaults;
+    RegionChange *changes; /* the regions of `after`, the missing ones, then the total */
+    size_t change_count;
+    size_t outcome_counts[OUTCOME_COUNT];
+    Strings problems; /* what fails the gate beside regions: errors, other setups, idle limits */
+    Strings notes;    /* what does not: a changed environment, advice to --update */
+    Status status;
+    char *headline; /* the verdict in one sentence */
+} Comparison;
+
+/* The comparison borrows its arguments. With `gate` false, the default limits are left out and a
+ * region may go missing: this is how `run` shows the change since the last run. */
+Comparison *compare_results(const Result *before, const Result *after, const Limits *limits,
+                            bool gate);
+void comparison_free(Comparison *comparison);
+
+/* The limit in force, or NULL. */
+const Limit *comparison_limit(const Comparison *comparison, const RegionChange *change,
+                              Metric metric);
+
+/* The metric that best tells a region's change: that of its worst breach, or else the result's
+ * best estimate of time. */
+Metric change_main_metric(const RegionChange *change);
+
+/* "No change", "+5.17%", or "from zero"; never infinity, and never a rounded-away "+0.00%". */
+enum { CHANGE_TEXT_SIZE = 40 };
+const char *change_text(char text[CHANGE_TEXT_SIZE], uint64_t before, uint64_t after);
+
+#endif

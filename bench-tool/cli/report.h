@@ -1,0 +1,21 @@
+/* What an output format is given. */
+#ifndef BG_CLI_REPORT_H
+#define BG_CLI_REPORT_H
+
+#include "cli/gate/comparison.h"
+
+typedef struct {
+    const Result *result;         /* the only result, or the newer one */
+    const Comparison *comparison; /* NULL for one result; its `before` may be NULL too */
+    const Result *beside;         /* `report --beside`: a result of the other kind, or NULL */
+    Metric metric;                /* --metric, or METRIC_COUNT to leave it to the format */
+    bool colour;
+    bool verbose;   /* --verbose: every region in full, with its functions */
+    bool gate;      /* `check` or `compare`: there is a verdict to state */
+    size_t columns; /* the terminal's width, or 0 */
+} Report;
+
+/* The `text` format. */
+void text_print(FILE *out, const Report *report);
+
+#endif

@@ -1,0 +1,118 @@
+/* A result in memory: its JSON document, and a checked, typed view of it.
+ * Every string of the view belongs to the document, and is spelt as there: valid UTF-8 that may
+ * hold control characters. No string is NULL unless its comment says so. */
+#ifndef BG_CLI_RESULT_H
+#define BG_CLI_RESULT_H
+
+#include "sim/metrics.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum { RESULT_VERSION = 1 };
+
+/* One bit for each Metric. */
+typedef uint64_t MetricSet;
+#define METRIC_BIT(metric) ((MetricSet)1 << (metric))
+
+static inline bool metric_in(MetricSet set, Metric metric)
+{
+    return (set & METRIC_BIT(metric)) != 0;
+}
+
+/* Every `values` below is indexed by Metric, has its derived metrics filled in, and holds 0 for a
+ * metric that is absent. Those of functions, lines and stack nodes are their own costs. */
+typedef struct {
+    const char *file;
+    uint32_t line;       /* 0 if unknown */
+    const char *inlined; /* the function that it was inlined from, or NULL */
+    uint64_t values[METRIC_COUNT];
+} Line;
+
+typedef enum { CODE_OWN, CODE_ALLOCATOR, CODE_RUNTIME, CODE_CLASS_COUNT } CodeClass;
+
+typedef struct {
+    const char *name;
+    const char *object; /* "" for the program itself */
+    const char *file;   /* "" if unknown */
+    uint64_t values[METRIC_COUNT];
+    Line *lines;
+    size_t line_count;
+} Function;
+
+#define NO_PARENT SIZE_MAX
+
+typedef struct {
+    size_t function; /* in the region's functions */
+    size_t parent;   /* an earlier node, or NO_PARENT */
+    uint64_t values[METRIC_COUNT];
+} StackNode;
+
+/* The name that the whole program's costs go by. */
+#define TOTAL_NAME "(total)"
+
+typedef struct {
+    const char *name;
+    bool is_total;
+    bool nested; /* it was entered inside another region */
+    uint64_t calls, ops;
+    MetricSet metrics;
+    uint64_t values[METRIC_COUNT];
+    Function *functions;
+    size_t function_count;
+    StackNode *stacks;
+    size_t stack_count;
+    json_t *json;
+} Region;
+
+/* An error or a warning. */
+typedef struct {
+    const char *kind;
+    const char *message;
+    const char *region; /* or NULL */
+} Notice;
+
+typedef struct {
+    char *source; /* for messages: the file's name, or a phrase such as "this run" */
+    json_t *json;
+    json_t *command;     /* an array of strings, or NULL */
+    json_t *setup;       /* an object */
+    json_t *environment; /* an object, or NULL */
+    bool native;         /* from `benchgrind time`: setup.sim is "native" */
+    CycleWeights weights;
+    MetricSet metrics;        /* what any region has */
+    MetricSet detail_metrics; /* what functions, lines and stack nodes have */
+    Region *total;            /* or NULL */
+    Region *regions;
+    size_t region_count;
+    json_t *region_index; /* for result_find */
+    Notice *errors, *warnings;
+    size_t error_count, warning_count;
+} Result;
+
+/* Checks a document and makes its view; takes over the reference. On failure returns NULL, and
+ * sets *problem to a new string that names the source and the place. */
+Result *result_from_json(json_t *json, const char *source, char **problem);
+
+/* The same from a file's bytes. */
+Result *result_parse(const char *text, size_t size, const char *source, char **problem);
+
+/* The same from a file; "-" is standard input. On failure it complains and returns NULL. */
+Result *result_load(const char *path);
+
+void result_free(Result *result);
+
+/* A region by name, or NULL. */
+const Region *result_find(const Result *result, const char *name);
+
+/* Writes the document, a function to a line. The caller checks the stream. */
+void result_print(FILE *out, const Result *result);
+
+/* Replaces a file atomically. On failure it complains, and the file is as it was. */
+bool result_save(const Result *result, const char *path);
+
+/* Whether a function is the user's own, the allocator, or the loader and the C and C++ runtimes. */
+CodeClass function_class(const Function *function);
+extern const char *const code_class_labels[CODE_CLASS_COUNT];
+
+#endif
