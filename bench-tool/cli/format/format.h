@@ -1,0 +1,30 @@
+/* The table of output formats. */
+#ifndef BG_CLI_FORMAT_H
+#define BG_CLI_FORMAT_H
+
+#include "cli/report.h"
+
+/* X(name for --format, printer, whether it needs costs by function, which timing does not give) */
+#define FORMATS(X)               \
+    X("text", text_print, false) \
+    X("json", json_print, false)
+
+typedef struct {
+    const char *name;
+    void (*print)(FILE *out, const Report *report); /* the caller checks the stream */
+    bool is_profile;
+} Format;
+
+#define DECLARE_PRINTER(name, print, is_profile) void print(FILE *out, const Report *report);
+FORMATS(DECLARE_PRINTER) // NOLINT(readability-redundant-declaration): report.h has text_print
+
+/* Ends with NULL. */
+extern const char *const format_names[];
+
+/* By name, in any letter case and with `_` for `-`; or NULL. */
+const Format *format_find(const char *name);
+
+/* Why a format cannot show a report, as a constant string; or NULL. */
+const char *format_refusal(const Format *format, const Report *report);
+
+#endif
