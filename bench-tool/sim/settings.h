@@ -1,4 +1,4 @@
-/* The cache model's settings as users type them. Each parser returns NULL, or what is wrong. */
+/* Settings that the tool and the command both read. Each parser returns NULL, or what is wrong. */
 #ifndef BG_SIM_SETTINGS_H
 #define BG_SIM_SETTINGS_H
 
@@ -19,5 +19,16 @@ const char *geometry_parse(const char *text, Geometry *geometry);
 
 /* L1,LL,RAM,BUS */
 const char *cycle_weights_parse(const char *text, CycleWeights *weights);
+
+/* Shard `index` of `count`, from 1. */
+typedef struct {
+    uint32_t index, count;
+} Shard;
+
+/* K/N */
+const char *shard_parse(const char *text, Shard *shard);
+
+/* Whether the outermost region of this name, given as its bytes, falls to the shard. */
+bool shard_holds(Shard shard, const char *name);
 
 #endif

@@ -1,0 +1,41 @@
+/* Credits ledgers to accounts. */
+#include "sim/account.h"
+
+Columns columns_of(unsigned groups)
+{
+    Columns columns = {.count = 0};
+    for (int metric = 0; metric < COUNTED_METRIC_COUNT; metric++)
+        if (metric_info[metric].group & groups)
+            columns.metrics[columns.count++] = (Metric)metric;
+    return columns;
+}
+
+void account_credit(Account *account, Pool *pool, const Columns *columns, const Ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->row_count; i++) {
+        const LedgerRow *from = &ledger->rows[i];
+        uint64_t *row = map_entry(&account->row_of, pool, from->key);
+        if (*row == 0) {
+            *row = account->row_of.count;
+            POOL_RESERVE(pool, account->cells, account->cell_capacity, *row * columns->count);
+        }
+        uint64_t *to = account->cells + (*row - 1) * columns->count;
+        for (size_t column = 0; column < columns->count; column++)
+            to[column] += from->counts[columns->metrics[column]];
+    }
+}
+
+void account_sum(const Account *account, const Columns *columns, uint64_t *values)
+{
+    const uint64_t *cell = account->cells;
+    for (uint32_t row = 0; row < account->row_of.count; row++)
+        for (size_t column = 0; column < columns->count; column++)
+            values[columns->metrics[column]] += *cell++;
+}
+
+void account_clear(Account *account, Pool *pool)
+{
+    map_clear(&account->row_of, pool);
+    pool_give(pool, account->cells, account->cell_capacity * sizeof *account->cells);
+    *account = (Account){0};
+}

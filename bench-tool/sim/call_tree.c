@@ -1,0 +1,98 @@
+/* Keeps a shadow stack for each thread, and a tree of the stacks seen. */
+#include "sim/call_tree.h"
+
+void call_tree_init(CallTree *tree, Pool *pool)
+{
+    *tree = (CallTree){.pool = pool, .node_count = 1};
+    POOL_RESERVE(pool, tree->nodes, tree->node_capacity, 1);
+    POOL_RESERVE(pool, tree->stacks, tree->stack_capacity, 1);
+}
+
+static uint32_t find_or_add(CallTree *tree, uint32_t caller, uint32_t function)
+{
+    for (uint32_t node = caller; node != 0; node = tree->nodes[node].parent)
+        if (tree->nodes[node].function == function)
+            return node;
+    POOL_RESERVE(tree->pool, tree->nodes, tree->node_capacity, tree->node_count + 1);
+    tree->nodes[tree->node_count] = (CallNode){function, caller, 0};
+    return (uint32_t)tree->node_count++;
+}
+
+static uint32_t callee_of(CallTree *tree, uint32_t caller, uint32_t function)
+{
+    uint32_t last = tree->nodes[caller].last_callee;
+    if (tree->nodes[last].function == function)
+        return last;
+    uint64_t *callee = map_entry(&tree->callees, tree->pool, (uint64_t)caller << 32 | function);
+    if (*callee == 0)
+        *callee = find_or_add(tree, caller, function);
+    return tree->nodes[caller].last_callee = (uint32_t)*callee;
+}
+
+static void unwind(CallStack *stack, uint64_t stack_pointer)
+{
+    while (stack->depth > 0 && stack->frames[stack->depth - 1].stack_pointer < stack_pointer) {
+        const CallFrame *frame = &stack->frames[--stack->depth];
+        stack->node = frame->node;
+        stack->caller = frame->caller;
+    }
+}
+
+/* Returns the stack that runs after the note. */
+static CallStack *follow(CallTree *tree, CallStack *stack, Entry note)
+{
+    uint64_t payload = entry_address(note);
+    switch (note_kind(note)) {
+    case NOTE_CALL:
+        POOL_RESERVE(tree->pool, stack->frames, stack->capacity, stack->depth + 1);
+        stack->frames[stack->depth++] = (CallFrame){payload, stack->node, stack->caller};
+        stack->caller = stack->node;
+        stack->node = 0;
+        return stack;
+    case NOTE_UNWIND:
+        unwind(stack, payload);
+        return stack;
+    case NOTE_THREAD:
+        POOL_RESERVE(tree->pool, tree->stacks, tree->stack_capacity, payload + 1);
+        tree->thread = (size_t)payload;
+        return &tree->stacks[payload];
+    case NOTE_THREAD_END:
+        if (payload < tree->stack_capacity) {
+            CallStack *ended = &tree->stacks[payload];
+            ended->depth = ended->node = ended->caller = 0;
+        }
+        return stack;
+    default:
+        return stack;
+    }
+}
+
+static void count_guarded(const Site *sites, const Entry *entries, size_t count, uint64_t *counts)
+{
+    for (size_t i = 0; i < count; i++)
+        if (sites[i].guarded && !entry_is_note(entries[i]))
+            counts[sites[i].kind == SITE_READ ? METRIC_DATA_READS : METRIC_DATA_WRITES]++;
+}
+
+void call_tree_walk(CallTree *tree, const Program *program, const Entry *entries, size_t count,
+                    Ledger *by_node, uint32_t *node_of_entry)
+{
+    CallStack *stack = &tree->stacks[tree->thread];
+    for (size_t at = 0; at < count;) {
+        if (entry_is_note(entries[at])) {
+            stack = follow(tree, stack, entries[at]);
+            node_of_entry[at++] = stack->node;
+            continue;
+        }
+        const Site *sites = &program->sites[fetch_site(entries[at])];
+        const Segment *segment = &program->segments[sites->segment];
+        if (tree->nodes[stack->node].function != segment->function)
+            stack->node = callee_of(tree, stack->caller, segment->function);
+        ledger_add_work(by_node, stack->node, segment->work, 1);
+        if (segment->has_guarded)
+            count_guarded(sites, entries + at, segment->site_count,
+                          ledger_row(by_node, stack->node));
+        for (size_t end = at + segment->site_count; at < end; at++)
+            node_of_entry[at] = stack->node;
+    }
+}

@@ -1,0 +1,43 @@
+/* Follows calls and returns through the trace, for --detail=stacks.
+ *
+ * A tail call replaces its caller, as on the real stack. A recursive call goes back to the node
+ * that the function already has on the path, so the tree's depth does not follow the data. */
+#ifndef BG_SIM_CALL_TREE_H
+#define BG_SIM_CALL_TREE_H
+
+#include "sim/ledger.h"
+#include "sim/map.h"
+
+/* Node 0 stands above the roots. A node's parent has a lower number. */
+typedef struct {
+    uint32_t function, parent;
+    uint32_t last_callee; /* saves most look-ups */
+} CallNode;
+
+typedef struct {
+    uint64_t stack_pointer;
+    uint32_t node, caller; /* the caller's own place, restored on return */
+} CallFrame;
+
+typedef struct {
+    CallFrame *frames;
+    size_t depth, capacity;
+    uint32_t node, caller;
+} CallStack;
+
+typedef struct {
+    Pool *pool;
+    CallNode *nodes;
+    size_t node_count, node_capacity;
+    Map callees;       /* by caller and function */
+    CallStack *stacks; /* by thread */
+    size_t stack_capacity, thread;
+} CallTree;
+
+void call_tree_init(CallTree *tree, Pool *pool);
+
+/* Adds each segment's work to its node's row, and gives the node of each entry. */
+void call_tree_walk(CallTree *tree, const Program *program, const Entry *entries, size_t count,
+                    Ledger *by_node, uint32_t *node_of_entry);
+
+#endif

@@ -1,0 +1,63 @@
+/* I1, D1 and a unified last level, under Cachegrind's rules:
+ *
+ * - An access or instruction that crosses two lines touches both, and is at most one miss.
+ * - What misses L1 goes to LL whole, even if one of its lines hit.
+ * - An eviction from LL leaves L1 alone. */
+#ifndef BG_SIM_HIERARCHY_H
+#define BG_SIM_HIERARCHY_H
+
+#include "sim/cache.h"
+#include "sim/program.h"
+
+typedef struct {
+    Geometry i1, d1, ll;
+} Geometries;
+
+typedef struct {
+    Cache l1[2]; /* indexed by entry_is_fetch() */
+    Cache ll;
+} Hierarchy;
+
+/* Some whole segments of the trace, at most CHUNK_ENTRIES. */
+typedef struct {
+    const Entry *entries;
+    size_t count;
+    const Site *sites;
+    const uint64_t *window_shift; /* unfolds the fetches' addresses */
+} Chunk;
+
+typedef struct {
+    uint64_t address;
+    uint32_t site;
+    uint16_t position; /* in the chunk */
+    uint8_t size;
+    bool missed_ll;
+} Miss;
+
+enum { RECENT_SLOTS = 64 };
+
+/* The line last touched in each group of L1 sets. Touching it again changes nothing, and that is
+ * most of any trace. It must be emptied with recent_forget() before it serves another Hierarchy. */
+typedef struct {
+    uint64_t lines[2 * RECENT_SLOTS];
+} Recent;
+
+/* Runs a chunk, lists its L1 misses in order, and returns their number. */
+typedef size_t HierarchyRun(Hierarchy *caches, Recent *recent, Pool *pool, const Chunk *chunk,
+                            Miss misses[CHUNK_ENTRIES]);
+
+HierarchyRun hierarchy_run;
+#ifdef __x86_64__
+/* The same results, faster. The host must have AVX2. */
+HierarchyRun hierarchy_run_avx2;
+#endif
+
+void hierarchy_init(Hierarchy *caches, Pool *pool, const Geometries *geometries);
+void hierarchy_release(Hierarchy *caches, Pool *pool);
+
+static inline void recent_forget(Recent *recent)
+{
+    __builtin_memset(recent, 0xff, sizeof *recent);
+}
+
+#endif

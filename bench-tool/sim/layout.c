@@ -1,0 +1,247 @@
+/* Finds the unit of each entry, and keeps the units up to date. */
+#include "sim/layout.h"
+
+/* Where addresses outside every unit go, clear of all places. */
+#define UNPLACED (UINT64_C(1) << 47)
+
+void layout_init(Layout *layout, Pool *pool, uint32_t line_bytes)
+{
+    layout->pool = pool;
+    layout->placer = (Placer){.pool = pool, .line_bytes = line_bytes};
+    for (size_t slot = 0; slot < 2 * LAYOUT_SITE_SLOTS; slot++)
+        layout->last_unit[slot] = &layout->nothing;
+}
+
+static void forget_sites(Layout *layout)
+{
+    while (layout->filled_count > 0)
+        layout->last_unit[layout->filled[--layout->filled_count]] = &layout->nothing;
+}
+
+void layout_select(Layout *layout, Places *places)
+{
+    if (places && places->number == 0)
+        placer_number(&layout->placer, places);
+    if (places != layout->places)
+        forget_sites(layout);
+    layout->places = places;
+}
+
+static bool holds(const Unit *unit, uint64_t address)
+{
+    return unit && address - unit->start < unit->size;
+}
+
+static Unit *surrounding_unit(const Layout *layout, uint64_t address)
+{
+    Unit *unit = unit_list_find(&layout->images, address);
+    return unit ? unit : unit_list_find(&layout->mappings, address);
+}
+
+static Unit *constant_unit(Layout *layout, uint64_t address)
+{
+    size_t index = (size_t)((address - LAYOUT_CONSTANTS) / CONSTANT_BYTES);
+    POOL_RESERVE(layout->pool, layout->constants, layout->constant_capacity, index + 1);
+    if (!layout->constants[index]) {
+        /* Each takes one line, whatever the room between their addresses. */
+        Extent extent = {address, layout->placer.line_bytes, UNIT_DATA};
+        layout->constants[index] = unit_create(&layout->placer, extent);
+    }
+    return layout->constants[index];
+}
+
+/* Also sets the unit's span: 0 if another unit lies within it, so that no site settles on it. */
+static Unit *find_unit(Layout *layout, uint64_t address)
+{
+    const Places *places = layout->places;
+    Unit *unit;
+    if (holds(places->below_anchor, address)) {
+        unit = places->below_anchor;
+    } else if (holds(places->above_anchor, address)) {
+        unit = places->above_anchor;
+    } else {
+        unit = block_map_find(&layout->blocks, address);
+        if (!unit && holds(layout->last_crowded, address))
+            return layout->last_crowded;
+        if (!unit)
+            unit = address >= LAYOUT_CONSTANTS ? constant_unit(layout, address)
+                                               : surrounding_unit(layout, address);
+        if (!unit)
+            return NULL;
+        if (unit->crowded || (places->above_anchor && holds(unit, places->above_anchor->start))) {
+            unit->span = 0;
+            return unit;
+        }
+    }
+    unit->span = unit->size;
+    return unit;
+}
+
+static uint64_t place_slowly(Layout *layout, const Program *program, Entry entry, size_t slot)
+{
+    uint64_t given = entry_address(entry);
+    uint64_t address = entry_is_fetch(entry) ? program_unfold(program, (uint32_t)given) : given;
+    Unit *unit = find_unit(layout, address);
+    if (!unit)
+        return address | UNPLACED;
+    /* Where headers and free lists fall depends on every earlier allocation. The block's own
+     * lines are charged when the program touches them. */
+    if (unit->crowded && layout->in_allocator && !entry_is_fetch(entry))
+        return PLACE_OF_BOOKKEEPING;
+    unit_place(&layout->placer, unit, layout->places, address);
+    if (unit->span != 0 && address == given) {
+        if (layout->last_unit[slot] == &layout->nothing)
+            layout->filled[layout->filled_count++] = (uint16_t)slot;
+        layout->last_unit[slot] = unit;
+    }
+    return address + unit->shift;
+}
+
+void layout_place(Layout *layout, const Program *program, const Entry *entries, size_t count,
+                  Entry *placed)
+{
+    uint32_t site = 0;
+    for (size_t at = 0; at < count; at++) {
+        Entry entry = entries[at];
+        if (__builtin_expect(entry_is_note(entry), 0)) {
+            layout_follow(layout, entry);
+            placed[at] = entry;
+            site++;
+            continue;
+        }
+        uint64_t fetch = entry >> 63, mask = ENTRY_ADDRESS_MASK >> (fetch * 16);
+        site += 1 + (((uint32_t)(entry >> 32) - site - 1) & (uint32_t)-fetch);
+        size_t slot = site % LAYOUT_SITE_SLOTS * 2 + (size_t)fetch;
+        const Unit *unit = layout->last_unit[slot];
+        uint64_t address = entry & mask;
+        if (__builtin_expect(address - unit->start < unit->span, 1))
+            address += unit->shift;
+        else
+            address = place_slowly(layout, program, entry, slot);
+        placed[at] = (entry & ~mask) | (address & mask);
+    }
+}
+
+static void remove_block(Layout *layout, uint64_t address)
+{
+    Unit *block = block_map_find(&layout->blocks, address);
+    if (!block || block->start != address)
+        return;
+    block_map_set(&layout->blocks, layout->pool, address, address + block->size, NULL);
+    unit_destroy(&layout->placer, block);
+}
+
+static uint64_t whole_grains(uint64_t size)
+{
+    return ((size | (size == 0)) + BLOCK_GRAIN - 1) & -(uint64_t)BLOCK_GRAIN;
+}
+
+static void add_block(Layout *layout, uint64_t address, uint64_t size)
+{
+    if (address % BLOCK_GRAIN != 0)
+        return;
+    remove_block(layout, address);
+    Unit *block = unit_create(&layout->placer, (Extent){address, whole_grains(size), UNIT_BLOCK});
+    block_map_set(&layout->blocks, layout->pool, address, address + block->size, block);
+    if (holds(layout->last_crowded, address))
+        return;
+    Unit *surrounding = surrounding_unit(layout, address);
+    if (surrounding) {
+        surrounding->crowded = true;
+        surrounding->span = 0;
+        layout->last_crowded = surrounding;
+    }
+}
+
+static void resize_block(Layout *layout, uint64_t address, uint64_t size)
+{
+    Unit *block = block_map_find(&layout->blocks, address);
+    if (!block || block->start != address ||
+        !unit_fits(&layout->placer, block, whole_grains(size))) {
+        add_block(layout, address, size);
+        return;
+    }
+    /* Only the difference is touched, so that growing by steps does not take quadratic time. */
+    uint64_t old = block->size, new = whole_grains(size);
+    uint64_t kept = (address + (old < new ? old : new)) & -(uint64_t)BLOCK_PAGE;
+    kept = kept > address ? kept : address;
+    block_map_set(&layout->blocks, layout->pool, kept, address + old, NULL);
+    block_map_set(&layout->blocks, layout->pool, kept, address + new, block);
+    block->size = new;
+    block->span = 0;
+}
+
+void layout_follow(Layout *layout, Entry note)
+{
+    uint64_t payload = entry_address(note);
+    switch (note_kind(note)) {
+    case NOTE_ALLOCATOR_ENTER:
+    case NOTE_ALLOCATOR_LEAVE:
+        layout->in_allocator = note_kind(note) == NOTE_ALLOCATOR_ENTER;
+        break;
+    case NOTE_OPERAND:
+        layout->operand = payload;
+        break;
+    case NOTE_BLOCK:
+        add_block(layout, payload, layout->operand);
+        break;
+    case NOTE_BLOCK_RESIZED:
+        resize_block(layout, payload, layout->operand);
+        break;
+    case NOTE_BLOCK_FREED:
+        remove_block(layout, payload);
+        break;
+    default:
+        break;
+    }
+}
+
+static void carve(Layout *layout, UnitList *list, uint64_t start, uint64_t size)
+{
+    layout->last_crowded = NULL;
+    forget_sites(layout);
+    unit_list_carve(list, &layout->placer, start, start + size);
+}
+
+void layout_unmap(Layout *layout, uint64_t start, uint64_t size)
+{
+    carve(layout, &layout->mappings, start, size);
+}
+
+void layout_map(Layout *layout, uint64_t start, uint64_t size, UnitKind kind, bool crowded)
+{
+    layout_unmap(layout, start, size);
+    unit_list_insert(&layout->mappings, &layout->placer, &(Extent){start, size, kind}, 1);
+    unit_list_find(&layout->mappings, start)->crowded = crowded;
+}
+
+void layout_remove_image(Layout *layout, uint64_t start, uint64_t size)
+{
+    carve(layout, &layout->images, start, size);
+}
+
+void layout_add_image(Layout *layout, const Extent *pieces, size_t count)
+{
+    const Extent *last = &pieces[count - 1];
+    layout_remove_image(layout, pieces->start, last->start + last->size - pieces->start);
+    unit_list_insert(&layout->images, &layout->placer, pieces, count);
+}
+
+void layout_anchor_stack(Layout *layout, Places *places, uint64_t low, uint64_t pointer,
+                         uint64_t high)
+{
+    Placer *placer = &layout->placer;
+    if (places->above_anchor && places->above_anchor->start == pointer)
+        return;
+    if (places->above_anchor) {
+        unit_destroy(placer, places->below_anchor);
+        unit_destroy(placer, places->above_anchor);
+    }
+    if (places->number == 0)
+        placer_number(placer, places);
+    forget_sites(layout);
+    places->above_anchor = unit_create(placer, (Extent){pointer, high - pointer, UNIT_LOOSE});
+    places->below_anchor = unit_create(placer, (Extent){low, pointer - low, UNIT_LOOSE});
+    places->below_anchor->machine = places->number;
+    places->below_anchor->shift = PLACE_OF_ANCHOR - pointer;
+}

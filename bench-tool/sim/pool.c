@@ -1,0 +1,69 @@
+/* Free lists in powers of two for small blocks; large ones are mapped on their own, so that their
+ * untouched pages cost nothing. */
+#include "sim/pool.h"
+
+#include <stdint.h>
+
+enum { SMALLEST = 16, LARGEST = SMALLEST << (POOL_CLASSES - 1), SLAB_BYTES = 1 << 20, LINE = 64 };
+
+static unsigned class_of(size_t bytes)
+{
+    return bytes <= SMALLEST ? 0 : 28 - (unsigned)__builtin_clz((unsigned)bytes - 1);
+}
+
+static void *carve(Pool *pool, size_t bytes)
+{
+    size_t padding = bytes < LINE ? 0 : -(uintptr_t)pool->unused % LINE;
+    if (pool->unused_bytes < padding + bytes) {
+        void **slab = pool->map(SLAB_BYTES);
+        *slab = pool->last_slab;
+        pool->last_slab = slab;
+        pool->unused = (char *)slab + LINE;
+        pool->unused_bytes = SLAB_BYTES - LINE;
+        padding = 0;
+    }
+    char *block = pool->unused + padding;
+    pool->unused = block + bytes;
+    pool->unused_bytes -= padding + bytes;
+    return block;
+}
+
+void *pool_take(Pool *pool, size_t bytes)
+{
+    if (bytes > LARGEST)
+        return pool->map(bytes);
+    unsigned class = class_of(bytes);
+    void **block = pool->spare[class];
+    if (!block)
+        return carve(pool, (size_t)SMALLEST << class);
+    pool->spare[class] = *block;
+    return __builtin_memset(block, 0, bytes);
+}
+
+void pool_give(Pool *pool, void *block, size_t bytes)
+{
+    if (!block)
+        return;
+    if (bytes > LARGEST) {
+        pool->unmap(block, bytes);
+        return;
+    }
+    *(void **)block = pool->spare[class_of(bytes)];
+    pool->spare[class_of(bytes)] = block;
+}
+
+void *pool_resize(Pool *pool, void *block, size_t old_bytes, size_t new_bytes)
+{
+    void *moved = pool_take(pool, new_bytes);
+    if (block)
+        __builtin_memcpy(moved, block, old_bytes < new_bytes ? old_bytes : new_bytes);
+    pool_give(pool, block, old_bytes);
+    return moved;
+}
+
+void *pool_reserve(Pool *pool, void *array, size_t *capacity, size_t wanted, size_t element_bytes)
+{
+    size_t old = *capacity;
+    *capacity = wanted > 2 * old ? wanted : 2 * old;
+    return pool_resize(pool, array, old * element_bytes, *capacity * element_bytes);
+}

@@ -1,0 +1,99 @@
+/* Cuts the trace into chunks, and hands each to the models in turn. */
+#include "sim/simulator.h"
+
+_Static_assert(METRIC_I1_MISSES + SITE_WRITE == METRIC_D1_WRITE_MISSES &&
+                   METRIC_LL_INSTRUCTION_MISSES + SITE_WRITE == METRIC_LL_WRITE_MISSES,
+               "a SiteKind selects its metric");
+
+/* The layout pin's code addresses fit a fetch as they are. */
+static const uint64_t no_shift[CODE_WINDOWS];
+
+void simulator_init(Simulator *simulator)
+{
+    simulator->by_centre.pool = simulator->by_node.pool = simulator->pool;
+}
+
+void simulator_select(Simulator *simulator, Machine *machine)
+{
+    if (machine == simulator->machine)
+        return;
+    simulator->machine = machine;
+    if (simulator->layout)
+        layout_select(simulator->layout, machine ? &machine->places : NULL);
+    if (machine && simulator->run_caches && !machine->caches.ll.tags)
+        hierarchy_init(&machine->caches, simulator->pool, &simulator->geometries);
+    recent_forget(&simulator->recent);
+}
+
+static void book_allocations(Simulator *simulator, const Entry *entries, size_t count)
+{
+    for (size_t at = 0; at < count; at++) {
+        if (__builtin_expect(!entry_is_note(entries[at]), 1))
+            continue;
+        uint64_t payload = entry_address(entries[at]);
+        if (note_kind(entries[at]) == NOTE_OPERAND) {
+            simulator->operand = payload;
+        } else if (note_kind(entries[at]) == NOTE_ALLOCATION) {
+            Centre centre = (Centre)simulator->operand;
+            simulator_book(simulator, at, centre, METRIC_ALLOCATIONS, 1);
+            simulator_book(simulator, at, centre, METRIC_ALLOCATED_BYTES, payload);
+        }
+    }
+}
+
+static void run_models(Simulator *simulator, const Entry *entries, size_t count)
+{
+    const Program *program = simulator->program;
+    Chunk chunk = {entries, count, program->sites, program->window_shift};
+    if (simulator->layout) {
+        layout_place(simulator->layout, program, entries, count, simulator->placed);
+        chunk.entries = simulator->placed;
+        chunk.window_shift = no_shift;
+    }
+    size_t misses = simulator->run_caches(&simulator->machine->caches, &simulator->recent,
+                                          simulator->pool, &chunk, simulator->misses);
+    for (const Miss *miss = simulator->misses; miss < simulator->misses + misses; miss++) {
+        const Site site = program->sites[miss->site];
+        simulator_book(simulator, miss->position, site.centre, METRIC_I1_MISSES + site.kind, 1);
+        simulator_book(simulator, miss->position, site.centre,
+                       METRIC_LL_INSTRUCTION_MISSES + site.kind, miss->missed_ll);
+    }
+    if (simulator->processor)
+        simulator->processor(simulator, simulator->machine, &chunk, entries);
+}
+
+static void run_chunk(Simulator *simulator, const Entry *entries, size_t count)
+{
+    if (simulator->call_tree)
+        call_tree_walk(simulator->call_tree, simulator->program, entries, count,
+                       &simulator->by_node, simulator->node_of_entry);
+    if (simulator->counts_allocations)
+        book_allocations(simulator, entries, count);
+    if (simulator->machine && simulator->run_caches) {
+        run_models(simulator, entries, count);
+    } else if (simulator->layout) {
+        for (size_t at = 0; at < count; at++)
+            if (entry_is_note(entries[at]))
+                layout_follow(simulator->layout, entries[at]);
+    }
+}
+
+static bool begins_chunk(const Program *program, Entry entry)
+{
+    if (entry_is_fetch(entry))
+        return program->sites[fetch_site(entry)].first;
+    return entry_is_note(entry) && note_kind(entry) != NOTE_SKIPPED;
+}
+
+void simulator_run(Simulator *simulator, const Entry *entries, size_t count)
+{
+    while (count > 0) {
+        size_t taken = count;
+        if (taken > CHUNK_ENTRIES)
+            for (taken = CHUNK_ENTRIES; !begins_chunk(simulator->program, entries[taken]);)
+                taken--;
+        run_chunk(simulator, entries, taken);
+        entries += taken;
+        count -= taken;
+    }
+}

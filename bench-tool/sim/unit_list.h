@@ -1,0 +1,20 @@
+/* Units in order of address, for those that seldom change. Zeroed, the list is empty. */
+#ifndef BG_SIM_UNIT_LIST_H
+#define BG_SIM_UNIT_LIST_H
+
+#include "sim/placement.h"
+
+typedef struct {
+    Unit **units;
+    size_t count, capacity;
+} UnitList;
+
+Unit *unit_list_find(const UnitList *list, uint64_t address);
+
+/* The extents are in order, and nothing in the list lies from the first to the last. */
+void unit_list_insert(UnitList *list, Placer *placer, const Extent *extents, size_t count);
+
+/* Removes [start, end), trimming or splitting the units at its edges. */
+void unit_list_carve(UnitList *list, Placer *placer, uint64_t start, uint64_t end);
+
+#endif
