@@ -9,8 +9,10 @@ typedef struct {
     const Comparison *comparison; /* NULL for one result; its `before` may be NULL too */
     const Result *beside;         /* `report --beside`: a result of the other kind, or NULL */
     Metric metric;                /* --metric, or METRIC_COUNT to leave it to the format */
+    const char *region; /* --region: a glob for the regions that a profile holds, or NULL */
     bool colour;
     bool verbose;   /* --verbose: every region in full, with its functions */
+    bool functions; /* `report`: the dearest functions of each region */
     bool gate;      /* `check` or `compare`: there is a verdict to state */
     size_t columns; /* the terminal's width, or 0 */
 } Report;

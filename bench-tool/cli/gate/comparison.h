@@ -38,6 +38,7 @@ typedef struct {
     const char *name;
     const Region *before; /* NULL if new */
     const Region *after;  /* NULL if missing */
+    bool judged; /* false for the total of a program with regions, unless a limit names it */
     Outcome outcome;
     Breach *breaches;
     size_t breach_count;
@@ -49,8 +50,13 @@ typedef struct {
     const Result *after;
     const Limits *limits;
     Limits defaults;
+    bool gate;
+    bool total_stands_in; /* there are no regions, so the total is judged */
+    MetricSet one_sided; /* limited metrics that only one side has */
+    bool comparable; /* false when the setups conflict: then no number of `before` applies */
     RegionChange *changes; /* the regions of `after`, the missing ones, then the total */
     size_t change_count;
+    size_t skipped_count; /* regions of `before` that a filter or a shard left out */
     size_t outcome_counts[OUTCOME_COUNT];
     Strings problems; /* what fails the gate beside regions: errors, other setups, idle limits */
     Strings notes;    /* what does not: a changed environment, advice to --update */

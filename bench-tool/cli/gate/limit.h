@@ -11,7 +11,8 @@ enum { PERCENT_SCALE = 1000000 };
 
 typedef struct {
     char *glob; /* NULL for every region */
-    Metric metric;
+    Metric metric;      /* METRIC_COUNT for a figure */
+    const char *figure; /* of native results: "wall_ns" or "cpu_ns"; else NULL */
     LimitKind kind;
     uint64_t amount;
     char *text;  /* as typed */
@@ -26,6 +27,9 @@ typedef struct {
 /* Parses a limit and appends it. Returns NULL, or a new string that says what is wrong. */
 char *limits_add(Limits *limits, const char *text);
 void limits_free(Limits *limits);
+
+/* Whether a limit's glob takes in a region, or the total, of this name. */
+bool limit_names(const Limit *limit, const char *name);
 
 bool limit_is_broken(const Limit *limit, uint64_t before, uint64_t after);
 

@@ -4,6 +4,7 @@
 #ifndef BG_CLI_RESULT_H
 #define BG_CLI_RESULT_H
 
+#include "cli/util/memory.h"
 #include "sim/metrics.h"
 
 #include <jansson.h>
@@ -80,6 +81,7 @@ typedef struct {
     json_t *environment; /* an object, or NULL */
     bool native;         /* from `benchgrind time`: setup.sim is "native" */
     CycleWeights weights;
+    uint32_t shard, shard_count; /* K and N of --shard, or 0 */
     MetricSet metrics;        /* what any region has */
     MetricSet detail_metrics; /* what functions, lines and stack nodes have */
     Region *total;            /* or NULL */
@@ -97,13 +99,20 @@ Result *result_from_json(json_t *json, const char *source, char **problem);
 /* The same from a file's bytes. */
 Result *result_parse(const char *text, size_t size, const char *source, char **problem);
 
-/* The same from a file; "-" is standard input. On failure it complains and returns NULL. */
+/* The same from a file; "-" is standard input. */
+Result *result_read(const char *path, char **problem);
+
+/* The same, but on failure it complains. */
 Result *result_load(const char *path);
 
 void result_free(Result *result);
 
 /* A region by name, or NULL. */
 const Region *result_find(const Result *result, const char *name);
+
+/* Adds an entry to `errors`, in the document and the view. `region` may be NULL. */
+void result_add_error(Result *result, const char *kind, const char *region, const char *format, ...)
+    PRINTF_LIKE(4);
 
 /* Writes the document, a function to a line. The caller checks the stream. */
 void result_print(FILE *out, const Result *result);

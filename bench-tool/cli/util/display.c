@@ -118,10 +118,9 @@ char *name_decode(const char *name)
 
 void complain(const char *format, ...)
 {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    char *text = string_vprintf(format, arguments);
     va_end(arguments);
     char *shown = display_string(text);
     fprintf(stderr, "benchgrind: %s\n", shown);

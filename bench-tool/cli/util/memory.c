@@ -28,7 +28,7 @@ void *grow(void *array, size_t count, size_t size)
     return checked(reallocarray(array, count ? 2 * count : 1, size));
 }
 
-static char *string_vprintf(const char *format, va_list arguments)
+char *string_vprintf(const char *format, va_list arguments)
 {
     char *text;
     return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);

@@ -2,6 +2,7 @@
 #ifndef BG_CLI_MEMORY_H
 #define BG_CLI_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -26,6 +27,7 @@ void *grow(void *array, size_t count, size_t size) __attribute__((returns_nonnul
 
 /* printf into a new string. */
 char *string_printf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *string_vprintf(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
 /* A list that owns its strings. When not empty, `items` ends with NULL. Start it as {0}. */
 typedef struct {

@@ -1,0 +1,190 @@
+/* Pairs the regions of two results, and finds what keeps them from being judged. */
+#include "cli/gate/comparison.h"
+
+#include "cli/gate/judge.h"
+#include "cli/gate/setup.h"
+#include "cli/result/metric_names.h"
+#include "cli/util/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_default_limits(Comparison *comparison)
+{
+    if (metric_in(comparison->after->metrics, METRIC_MODELLED_CYCLES)) {
+        free(limits_add(&comparison->defaults, "modelled_cycles=1%"));
+    } else {
+        free(limits_add(&comparison->defaults, "instructions=1%"));
+        free(limits_add(&comparison->defaults, "estimated_cycles=1%"));
+    }
+}
+
+static void check_errors(Comparison *comparison)
+{
+    const Result *before = comparison->before, *after = comparison->after;
+    for (size_t i = 0; i < after->error_count; i++)
+        ADD_PROBLEM(comparison, STATUS_ERROR, "%s", after->errors[i].message);
+    for (size_t i = 0; before && i < before->error_count; i++)
+        ADD_PROBLEM(comparison, STATUS_ERROR, "%s is of a run that failed: %s", before->source,
+                    before->errors[i].message);
+}
+
+static void check_setups(Comparison *comparison)
+{
+    Strings phrases = {0};
+    setup_conflicts(comparison->before, comparison->after, &phrases);
+    comparison->comparable = phrases.count == 0;
+    for (size_t i = 0; i < phrases.count; i++)
+        ADD_PROBLEM(comparison, STATUS_INCOMPARABLE, "%s", phrases.items[i]);
+    strings_free(&phrases);
+    environment_differences(comparison->before, comparison->after, &phrases);
+    for (size_t i = 0; i < phrases.count; i++)
+        strings_add(&comparison->notes, "the environment differs: %s", phrases.items[i]);
+    strings_free(&phrases);
+}
+
+static RegionChange *add_change(Comparison *comparison, const Region *before, const Region *after)
+{
+    RegionChange *change = &comparison->changes[comparison->change_count++];
+    *change = (RegionChange){.name = after ? after->name : before->name,
+                             .before = before,
+                             .after = after,
+                             .judged = true,
+                             .outcome = OUTCOME_NOT_JUDGED};
+    return change;
+}
+
+static void add_missing(Comparison *comparison, const Region *before)
+{
+    RegionChange *change = add_change(comparison, before, NULL);
+    /* Another setup, such as another --function, may well give other regions. */
+    if (!comparison->comparable)
+        return;
+    change->outcome = OUTCOME_MISSING;
+    strings_add(&change->reasons, "it is in %s but missing from %s; %s", comparison->before->source,
+                comparison->after->source,
+                before->is_total ? "measure with --whole-program=yes"
+                                 : "if it was removed or renamed, update the baseline (--update)");
+}
+
+static void pair_regions(Comparison *comparison)
+{
+    const Result *before = comparison->before, *after = comparison->after;
+    for (size_t i = 0; i < after->region_count; i++) {
+        const Region *region = &after->regions[i];
+        add_change(comparison, before ? result_find(before, region->name) : NULL, region);
+    }
+    for (size_t i = 0; before && comparison->gate && i < before->region_count; i++) {
+        const Region *region = &before->regions[i];
+        if (result_find(after, region->name))
+            continue;
+        if (selection_differs(before, after) && (region->nested || !setup_selects(after, region->name)))
+            comparison->skipped_count++;
+        else
+            add_missing(comparison, region);
+    }
+}
+
+static void pair_totals(Comparison *comparison)
+{
+    const Result *before = comparison->before, *after = comparison->after;
+    const Result *reference = before && comparison->gate ? before : after;
+    comparison->total_stands_in = reference->region_count == 0;
+    const Region *was = before ? before->total : NULL;
+    if (after->total) {
+        RegionChange *change = add_change(comparison, was, after->total);
+        change->judged = comparison->total_stands_in;
+        for (size_t i = 0; i < comparison->limits->count; i++)
+            change->judged |= limit_applies(comparison, &comparison->limits->items[i], change);
+    } else if (was && comparison->total_stands_in && comparison->gate) {
+        add_missing(comparison, was);
+    }
+    if (comparison->total_stands_in && !reference->total && reference->shard_count <= 1)
+        ADD_PROBLEM(comparison, STATUS_ERROR, "%s has neither a region nor a total to judge", reference->source);
+}
+
+static bool matches_a_region(const Comparison *comparison, const Limit *limit, Nearest *nearest)
+{
+    for (size_t i = 0; i < comparison->change_count; i++)
+        if (limit_applies(comparison, limit, &comparison->changes[i]))
+            return true;
+    /* A region that a filter or a shard left out still shows that the glob is spelt right. */
+    const Result *known = comparison->before && comparison->gate ? comparison->before : comparison->after;
+    for (size_t i = 0; i < known->region_count; i++) {
+        if (limit_names(limit, known->regions[i].name))
+            return true;
+        nearest_offer(nearest, known->regions[i].name);
+    }
+    return setup_is_partial(known) && !setup_selects(known, limit->glob);
+}
+
+static void check_limit(Comparison *comparison, const Limit *limit)
+{
+    const Result *after = comparison->after;
+    Nearest nearest = {.word = limit->glob};
+    /* One options file serves both kinds of result. */
+    if (after->native != (limit->figure != NULL)) {
+        strings_add(&comparison->notes, "--limit %s is left out: it is for %s results", limit->text,
+                    limit->figure ? "native" : "simulated");
+    } else if (limit->glob && !matches_a_region(comparison, limit, &nearest)) {
+        ADD_PROBLEM(comparison, STATUS_ERROR, "--limit %s matches no region%s%s%s", limit->text,
+                    nearest.best ? "; did you mean \"" : "", nearest.best ? nearest.best : "",
+                    nearest.best ? "\"?" : "");
+    } else if (!limit->figure && limit->kind != LIMIT_OFF && after->metrics && !metric_in(after->metrics, limit->metric)) {
+        ADD_PROBLEM(comparison, STATUS_ERROR, "--limit %s is on a metric that %s lacks; measure with %s",
+                    limit->text, after->source, metric_option(limit->metric));
+    }
+}
+
+static void check_one_sided_metrics(Comparison *comparison)
+{
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (metric_in(comparison->one_sided, metric))
+            ADD_PROBLEM(comparison, STATUS_INCOMPARABLE, "%s has a limit, but only one of %s and %s has it; measure both with %s",
+                        metric_info[metric].key, comparison->before->source, comparison->after->source, metric_option(metric));
+}
+
+Comparison *compare_results(const Result *before, const Result *after, const Limits *limits,
+                            bool gate)
+{
+    Comparison *comparison = allocate(1, sizeof *comparison);
+    size_t most = after->region_count + (before ? before->region_count : 0) + 1;
+    *comparison = (Comparison){.before = before,
+                               .after = after,
+                               .limits = limits,
+                               .gate = gate,
+                               .comparable = true,
+                               .changes = allocate(most, sizeof(RegionChange))};
+    if (gate && !after->native)
+        add_default_limits(comparison);
+    check_errors(comparison);
+    if (before)
+        check_setups(comparison);
+    pair_regions(comparison);
+    pair_totals(comparison);
+    for (size_t i = 0; i < comparison->change_count; i++)
+        if (comparison->changes[i].after && comparison->changes[i].judged)
+            judge_region(comparison, &comparison->changes[i]);
+    for (size_t i = 0; i < limits->count; i++)
+        check_limit(comparison, &limits->items[i]);
+    if (before)
+        check_one_sided_metrics(comparison);
+    conclude(comparison);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison)
+{
+    if (!comparison)
+        return;
+    for (size_t i = 0; i < comparison->change_count; i++) {
+        free(comparison->changes[i].breaches);
+        strings_free(&comparison->changes[i].reasons);
+    }
+    free(comparison->changes);
+    limits_free(&comparison->defaults);
+    strings_free(&comparison->problems);
+    strings_free(&comparison->notes);
+    free(comparison->headline);
+    free(comparison);
+}

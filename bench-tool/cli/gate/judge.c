@@ -1,0 +1,142 @@
+/* Judges one region against the limits in force. */
+#include "cli/gate/judge.h"
+
+#include "cli/gate/setup.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool limit_applies(const Comparison *comparison, const Limit *limit, const RegionChange *change)
+{
+    const Region *region = change->after ? change->after : change->before;
+    if (!region->is_total)
+        return limit_names(limit, region->name);
+    /* The total stands in for the regions of a program that has none. Else it must be named. */
+    if (limit->glob && strcmp(limit->glob, "total") == 0)
+        return !result_find(comparison->after, "total");
+    if (limit->glob && strcmp(limit->glob, TOTAL_NAME) == 0)
+        return true;
+    return comparison->total_stands_in && limit_names(limit, TOTAL_NAME);
+}
+
+const Limit *comparison_limit(const Comparison *comparison, const RegionChange *change,
+                              Metric metric)
+{
+    const Limits *lists[] = {comparison->limits, &comparison->defaults};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = lists[list]->count; i-- > 0;) {
+            const Limit *limit = &lists[list]->items[i];
+            if (limit->metric == metric && limit_applies(comparison, limit, change))
+                return limit->kind == LIMIT_OFF ? NULL : limit;
+        }
+    return NULL;
+}
+
+static void add_breach(RegionChange *change, Breach breach)
+{
+    char text[CHANGE_TEXT_SIZE];
+    const char *key = metric_info[breach.metric].key, *bound = breach.limit->bound;
+    APPEND(change->breaches, change->breach_count, breach);
+    if (breach.limit->kind == LIMIT_CEILING)
+        strings_add(&change->reasons, "%s is %" PRIu64 ", above the limit of %s", key, breach.after, bound);
+    else if (breach.before == 0)
+        strings_add(&change->reasons, "%s rose from zero to %" PRIu64 ", above the limit of %s", key,
+                    breach.after, bound);
+    else
+        strings_add(&change->reasons, "%s rose from %" PRIu64 " to %" PRIu64 " (%s), above the limit of %s",
+                    key, breach.before, breach.after, change_text(text, breach.before, breach.after), bound);
+}
+
+static uint64_t changed_runtime_cost(const Comparison *comparison, const Region *region, Metric metric)
+{
+    uint64_t cost = 0;
+    for (size_t i = 0; i < region->function_count; i++)
+        if (runtime_changed(comparison->before, comparison->after, region->functions[i].object))
+            cost += region->functions[i].values[metric];
+    return cost;
+}
+
+/* The changed runtimes' growth breaks the limit on its own, and the rest does not. */
+static bool lies_in_changed_runtime(const Comparison *comparison, const RegionChange *change,
+                                    const Breach *breach)
+{
+    if (!change->before || change->before->function_count == 0)
+        return false;
+    uint64_t was = changed_runtime_cost(comparison, change->before, breach->metric);
+    uint64_t is = changed_runtime_cost(comparison, change->after, breach->metric);
+    return is > was && is <= breach->after &&
+           limit_is_broken(breach->limit, breach->before, breach->before + (is - was)) &&
+           !limit_is_broken(breach->limit, breach->before, breach->after - (is - was));
+}
+
+static Outcome outcome_of_breaches(const Comparison *comparison, RegionChange *change)
+{
+    for (size_t i = 0; i < change->breach_count; i++)
+        if (!lies_in_changed_runtime(comparison, change, &change->breaches[i]))
+            return OUTCOME_REGRESSED;
+    strings_add(&change->reasons, "the growth lies wholly inside a runtime library that changed; "
+                                  "measure the baseline again in this environment");
+    return OUTCOME_RUNTIME;
+}
+
+/* Returns whether the metric fell by more than it may grow. */
+static bool judge_metric(Comparison *comparison, RegionChange *change, const Limit *limit)
+{
+    Metric metric = limit->metric;
+    const Region *before = comparison->comparable ? change->before : NULL;
+    bool had = before && metric_in(before->metrics, metric);
+    bool has = metric_in(change->after->metrics, metric);
+    bool relative = limit->kind != LIMIT_CEILING;
+    if (before && had != has && (relative || !has))
+        comparison->one_sided |= METRIC_BIT(metric);
+    if (!has || (relative && !had))
+        return false;
+    uint64_t was = had ? before->values[metric] : 0, is = change->after->values[metric];
+    if (limit_is_broken(limit, was, is))
+        add_breach(change, (Breach){limit, metric, was, is});
+    return relative && is < was && limit_is_broken(limit, was, was + (was - is));
+}
+
+static bool is_unchanged(const RegionChange *change)
+{
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (metric_in(change->before->metrics & change->after->metrics, metric) &&
+            change->before->values[metric] != change->after->values[metric])
+            return false;
+    return true;
+}
+
+static bool lost_its_work(const RegionChange *change)
+{
+    return change->before && change->before->values[METRIC_INSTRUCTIONS] > 0 &&
+           change->after->values[METRIC_INSTRUCTIONS] == 0;
+}
+
+void judge_region(Comparison *comparison, RegionChange *change)
+{
+    if (comparison->gate && comparison->comparable && lost_its_work(change)) {
+        change->outcome = OUTCOME_LOST_WORK;
+        strings_add(&change->reasons,
+                    "it had %" PRIu64 " instructions and now does no work; if the compiler removed "
+                    "it, keep its result with BENCHGRIND_ESCAPE",
+                    change->before->values[METRIC_INSTRUCTIONS]);
+        return;
+    }
+    bool improved = false;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const Limit *limit = comparison_limit(comparison, change, metric);
+        if (limit)
+            improved |= judge_metric(comparison, change, limit);
+    }
+    if (change->breach_count > 0)
+        change->outcome = outcome_of_breaches(comparison, change);
+    else if (!change->before)
+        change->outcome = OUTCOME_NEW;
+    else if (!comparison->comparable)
+        change->outcome = OUTCOME_NOT_JUDGED;
+    else if (is_unchanged(change))
+        change->outcome = OUTCOME_UNCHANGED;
+    else
+        change->outcome = improved ? OUTCOME_IMPROVED : OUTCOME_PASSED;
+}

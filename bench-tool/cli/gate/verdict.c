@@ -1,0 +1,116 @@
+/* From the regions' outcomes to the exit status, and the words for it. */
+#include "cli/gate/judge.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *const outcome_labels[OUTCOME_COUNT] = {
+    [OUTCOME_UNCHANGED] = "unchanged",   [OUTCOME_PASSED] = "passed",
+    [OUTCOME_IMPROVED] = "improved",     [OUTCOME_NEW] = "new",
+    [OUTCOME_NOT_JUDGED] = "not judged", [OUTCOME_REGRESSED] = "regressed",
+    [OUTCOME_RUNTIME] = "runtime changed", [OUTCOME_MISSING] = "missing",
+    [OUTCOME_LOST_WORK] = "lost its work",
+};
+
+static const Status outcome_statuses[OUTCOME_COUNT] = {
+    [OUTCOME_REGRESSED] = STATUS_REGRESSION,
+    [OUTCOME_RUNTIME] = STATUS_INCOMPARABLE,
+    [OUTCOME_MISSING] = STATUS_ERROR,
+    [OUTCOME_LOST_WORK] = STATUS_ERROR,
+};
+
+static double growth_ratio(const Breach *breach)
+{
+    return breach->before ? (double)breach->after / (double)breach->before : INFINITY;
+}
+
+Metric change_main_metric(const RegionChange *change)
+{
+    const Breach *worst = NULL;
+    for (size_t i = 0; i < change->breach_count; i++)
+        if (!worst || growth_ratio(&change->breaches[i]) > growth_ratio(worst))
+            worst = &change->breaches[i];
+    if (worst)
+        return worst->metric;
+    MetricSet metrics = (change->after ? change->after : change->before)->metrics;
+    if (metric_in(metrics, METRIC_MODELLED_CYCLES))
+        return METRIC_MODELLED_CYCLES;
+    return metric_in(metrics, METRIC_ESTIMATED_CYCLES) ? METRIC_ESTIMATED_CYCLES : METRIC_INSTRUCTIONS;
+}
+
+const char *change_text(char text[CHANGE_TEXT_SIZE], uint64_t before, uint64_t after)
+{
+    if (before == after || before == 0) {
+        snprintf(text, CHANGE_TEXT_SIZE, "%s", before == after ? "No change" : "from zero");
+        return text;
+    }
+    double percent = 100 * (after > before ? (double)(after - before) : -(double)(before - after)) / (double)before;
+    if (fabs(percent) < 0.005)
+        snprintf(text, CHANGE_TEXT_SIZE, "%c<0.01%%", percent < 0 ? '-' : '+');
+    else
+        snprintf(text, CHANGE_TEXT_SIZE, "%+.2f%%", percent);
+    return text;
+}
+
+static void advise(Comparison *comparison)
+{
+    const size_t *counts = comparison->outcome_counts;
+    if (!comparison->comparable && comparison->before->native != comparison->after->native)
+        strings_add(&comparison->notes, "a native result is never judged against a simulated one; "
+                                        "`benchgrind report --beside` shows both");
+    else if (!comparison->comparable)
+        strings_add(&comparison->notes, "measure both alike, or write the baseline again with `check --update`");
+    if (!comparison->gate || comparison->status != STATUS_PASS)
+        return;
+    if (counts[OUTCOME_IMPROVED] > 0)
+        strings_add(&comparison->notes, "to keep the gain, write the baseline again with `check --update`");
+    else if (counts[OUTCOME_NEW] > 0)
+        strings_add(&comparison->notes, "a new region is not guarded until the baseline has it; use `check --update`");
+}
+
+static char *make_headline(const Comparison *comparison)
+{
+    static const char *const openings[] = {[STATUS_PASS] = "Passed",
+                                           [STATUS_ERROR] = "Failed with an error",
+                                           [STATUS_REGRESSION] = "Failed",
+                                           [STATUS_INCOMPARABLE] = "Cannot be compared"};
+    char *headline;
+    size_t size;
+    FILE *out = checked(open_memstream(&headline, &size));
+    fputs(openings[comparison->status], out);
+    const char *separator = ": ";
+    for (int outcome = OUTCOME_COUNT - 1; outcome >= 0; outcome--) {
+        size_t count = comparison->outcome_counts[outcome];
+        if (count == 0 || outcome == OUTCOME_NOT_JUDGED)
+            continue;
+        const char *label = outcome_labels[outcome];
+        if (outcome == OUTCOME_UNCHANGED && comparison->after->native)
+            label = "with no significant change";
+        if (outcome == OUTCOME_PASSED)
+            label = "within limits";
+        if (outcome == OUTCOME_RUNTIME)
+            label = "slower in a changed runtime";
+        if (outcome == OUTCOME_LOST_WORK)
+            label = "without work";
+        if (comparison->total_stands_in && comparison->change_count == 1)
+            fprintf(out, "%stotal %s", separator, label);
+        else
+            fprintf(out, "%s%zu %s%s", separator, count, *separator != ':' ? "" : count == 1 ? "region " : "regions ", label);
+        separator = ", ";
+    }
+    if (comparison->skipped_count > 0)
+        fprintf(out, "%s%zu left out by the filter or shard", separator, comparison->skipped_count);
+    fputc('.', out);
+    return checked(fclose(out) == 0 ? headline : NULL);
+}
+
+void conclude(Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->change_count; i++) {
+        Outcome outcome = comparison->changes[i].outcome;
+        comparison->outcome_counts[outcome]++;
+        comparison->status = status_worse(comparison->status, outcome_statuses[outcome]);
+    }
+    advise(comparison);
+    comparison->headline = make_headline(comparison);
+}

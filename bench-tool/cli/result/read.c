@@ -1,0 +1,88 @@
+/* From a file's bytes to a result, with a clear word on what is wrong with them. */
+#include "cli/result/result.h"
+
+#include "cli/util/display.h"
+#include "cli/util/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CURE "restore the file, or measure again"
+
+/* The line of the first merge-conflict marker, or 0. */
+static int conflict_line(const char *text, const char *end)
+{
+    static const char markers[][8] = {"<<<<<<<", "=======", ">>>>>>>"};
+    for (int line = 1; text && end - text >= 7; line++) {
+        for (size_t i = 0; i < COUNT_OF(markers); i++)
+            if (memcmp(text, markers[i], 7) == 0)
+                return line;
+        text = memchr(text, '\n', (size_t)(end - text));
+        text = text ? text + 1 : NULL;
+    }
+    return 0;
+}
+
+static char *explain_syntax(const char *text, size_t size, const char *source,
+                            const json_error_t *error)
+{
+    size_t first = 0;
+    while (first < size && strchr(" \t\r\n", text[first]))
+        first++;
+    if (first == size)
+        return string_printf("%s: the file is empty; " CURE, source);
+    int conflict = conflict_line(text, text + size);
+    if (conflict)
+        return string_printf("%s:%d: the file holds merge-conflict markers; take one side, then "
+                             "write it again with `benchgrind check --update`",
+                             source, conflict);
+    if (text[first] != '{')
+        return string_printf("%s:%d: not a Benchgrind result: it does not begin with `{`; "
+                             "`benchgrind run --out FILE` writes one",
+                             source, error->line);
+    bool cut = json_error_code(error) == json_error_premature_end_of_input ||
+               ((size_t)error->position >= size && text[size - 1] != '}');
+    return string_printf("%s:%d:%d: %s; " CURE, source, error->line, error->column,
+                         cut ? "the file is cut short" : error->text);
+}
+
+Result *result_parse(const char *text, size_t size, const char *source, char **problem)
+{
+    const char *unreadable = text_start(&text, &size);
+    if (unreadable) {
+        *problem = string_printf("%s: %s", source, unreadable);
+        return NULL;
+    }
+    json_error_t error;
+    json_t *json = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    if (json)
+        return result_from_json(json, source, problem);
+    *problem = explain_syntax(text, size, source, &error);
+    return NULL;
+}
+
+Result *result_read(const char *path, char **problem)
+{
+    enum { LARGEST_FILE = 1 << 30 };
+    size_t size;
+    char *text = file_read(path, LARGEST_FILE, &size);
+    if (!text) {
+        *problem = string_printf("cannot read %s: %s", path,
+                                 errno == EFBIG ? "a result may be at most 1 GiB" : strerror(errno));
+        return NULL;
+    }
+    Result *result = result_parse(text, size, path, problem);
+    free(text);
+    return result;
+}
+
+Result *result_load(const char *path)
+{
+    char *problem;
+    Result *result = result_read(path, &problem);
+    if (!result)
+        complain("%s", problem);
+    free(problem);
+    return result;
+}

@@ -1,0 +1,99 @@
+/* Lays a result's document out so that it is small and diffs well. */
+#include "cli/result/result.h"
+
+#include "cli/util/display.h"
+#include "cli/util/files.h"
+
+#include <errno.h>
+#include <string.h>
+
+static void print_value(FILE *out, json_t *value, int depth);
+
+static void print_flat(FILE *out, const json_t *value)
+{
+    json_dumpf(value, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+}
+
+static void print_key(FILE *out, const char *key)
+{
+    json_t *string = checked(json_string_nocheck(key));
+    print_flat(out, string);
+    fputs(": ", out);
+    json_decref(string);
+}
+
+static bool is_table(const json_t *value)
+{
+    return json_is_object(json_array_get(value, 0));
+}
+
+static void print_table(FILE *out, json_t *rows, int depth)
+{
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row) {
+        fprintf(out, "%s\n%*s", i ? "," : "[", 2 * (depth + 1), "");
+        print_value(out, row, depth + 1);
+    }
+    fprintf(out, "\n%*s]", 2 * depth, "");
+}
+
+/* Members share a line, except at the top and where one is a table or an object. */
+static void print_object(FILE *out, json_t *object, int depth)
+{
+    const char *key, *separator = "";
+    json_t *value;
+    bool fresh_line = false;
+    fputc('{', out);
+    json_object_foreach (object, key, value) {
+        fputs(separator, out);
+        if (depth == 0 || (*separator && (fresh_line || json_is_object(value))))
+            fprintf(out, "\n%*s", depth ? 2 * depth + 1 : 2, "");
+        else if (*separator)
+            fputc(' ', out);
+        print_key(out, key);
+        print_value(out, value, depth ? depth : 1);
+        fresh_line = json_is_object(value) || is_table(value);
+        separator = ",";
+    }
+    fputs(depth ? "}" : "\n}", out);
+}
+
+static bool holds_table(json_t *object)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value)
+        if (is_table(value))
+            return true;
+    return false;
+}
+
+static void print_value(FILE *out, json_t *value, int depth)
+{
+    if (is_table(value))
+        print_table(out, value, depth);
+    else if (holds_table(value))
+        print_object(out, value, depth);
+    else
+        print_flat(out, value);
+}
+
+static void print_document(FILE *out, const void *result)
+{
+    print_object(out, ((const Result *)result)->json, 0);
+    fputc('\n', out);
+}
+
+void result_print(FILE *out, const Result *result)
+{
+    print_document(out, result);
+}
+
+bool result_save(const Result *result, const char *path)
+{
+    if (make_parents(path) && file_replace(path, print_document, result))
+        return true;
+    complain("cannot write %s: %s", path, strerror(errno));
+    return false;
+}
