@@ -1,5 +1,21 @@
 # The benchgrind command.
-command_files = x
+command_files = \
+    bench-tool/cli/main.c bench-tool/cli/report.h bench-tool/cli/status.h \
+    bench-tool/cli/gate/cause.c bench-tool/cli/gate/cause.h bench-tool/cli/gate/comparison.c \
+    bench-tool/cli/gate/comparison.h bench-tool/cli/gate/judge.c bench-tool/cli/gate/judge.h \
+    bench-tool/cli/gate/limit.c bench-tool/cli/gate/limit.h bench-tool/cli/gate/lines.c \
+    bench-tool/cli/gate/phrases.c bench-tool/cli/gate/setup.c bench-tool/cli/gate/setup.h \
+    bench-tool/cli/gate/verdict.c \
+    bench-tool/cli/result/code_class.c bench-tool/cli/result/metric_names.c \
+    bench-tool/cli/result/metric_names.h bench-tool/cli/result/read.c \
+    bench-tool/cli/result/result.c bench-tool/cli/result/result.h bench-tool/cli/result/view.c \
+    bench-tool/cli/result/write.c \
+    bench-tool/cli/text/functions.c bench-tool/cli/text/region.c bench-tool/cli/text/style.c \
+    bench-tool/cli/text/style.h bench-tool/cli/text/table.c bench-tool/cli/text/text.c \
+    bench-tool/cli/util/display.c bench-tool/cli/util/display.h bench-tool/cli/util/files.c \
+    bench-tool/cli/util/files.h bench-tool/cli/util/janitor.c bench-tool/cli/util/janitor.h \
+    bench-tool/cli/util/memory.c bench-tool/cli/util/memory.h bench-tool/cli/util/spelling.c \
+    bench-tool/cli/util/spelling.h
 
 bin_PROGRAMS += bin/benchgrind
 bin_benchgrind_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE $(JANSSON_CFLAGS) \

@@ -7,8 +7,8 @@
 
 enum {
     MOST_CAUSES = 5,
-    MOST_OFFSETS = 2,   /* causes that went against the region's change */
-    MINOR_SHARE = 20,   /* a change below 1/20 of the largest is not named */
+    MOST_OFFSETS = 2,    /* causes that went against the region's change */
+    MINOR_SHARE = 20,    /* a change below 1/20 of the largest is not named */
     MOVE_CANDIDATES = 64 /* the largest gains and losses, among which moves are sought */
 };
 
@@ -33,10 +33,12 @@ static int by_identity(const void *a, const void *b)
     return order ? order : strcmp(function_at(a)->file, function_at(b)->file);
 }
 
-/* A name without what compilers add to it: ".constprop.0", " [clone .isra.0]", Rust's "::h<hash>". */
+/* A name without what compilers add to it: ".constprop.0", " [clone .isra.0]", Rust's "::h<hash>".
+ */
 static size_t stem_length(const char *name)
 {
-    static const char *const suffixes[] = {" [clone ", ".constprop.", ".isra.", ".part.", ".lto_priv.", ".llvm."};
+    static const char *const suffixes[] = {" [clone ", ".constprop.", ".isra.",
+                                           ".part.",   ".lto_priv.",  ".llvm."};
     size_t length = strlen(name), hash = strlen("::h") + 16;
     if (length > hash && strncmp(name + length - hash, "::h", 3) == 0 &&
         strspn(name + length - 16, "0123456789abcdef") == 16)
@@ -79,7 +81,8 @@ static Unpaired unpaired_of(const Region *region)
     return list;
 }
 
-static void add_pair(Explanation *explanation, const Function *before, const Function *after, Mark mark)
+static void add_pair(Explanation *explanation, const Function *before, const Function *after,
+                     Mark mark)
 {
     uint64_t was = before ? before->values[explanation->metric] : 0;
     uint64_t is = after ? after->values[explanation->metric] : 0;
@@ -88,13 +91,16 @@ static void add_pair(Explanation *explanation, const Function *before, const Fun
 }
 
 /* Takes the functions that `order` finds equal out of both lists. */
-static void pair_by(Explanation *explanation, Unpaired *before, Unpaired *after, Order *order, Mark mark)
+static void pair_by(Explanation *explanation, Unpaired *before, Unpaired *after, Order *order,
+                    Mark mark)
 {
     qsort(before->items, before->count, sizeof(Function *), order);
     qsort(after->items, after->count, sizeof(Function *), order);
     size_t i = 0, j = 0, before_left = 0, after_left = 0;
     while (i < before->count || j < after->count) {
-        int side = i == before->count ? 1 : j == after->count ? -1 : order(&before->items[i], &after->items[j]);
+        int side = i == before->count  ? 1
+                   : j == after->count ? -1
+                                       : order(&before->items[i], &after->items[j]);
         if (side < 0)
             before->items[before_left++] = before->items[i++];
         else if (side > 0)
@@ -147,7 +153,8 @@ static FunctionChange *find_gainer(Explanation *explanation, const FunctionChang
     for (size_t i = 0; i < MOVE_CANDIDATES && i < explanation->function_count; i++) {
         FunctionChange *gainer = &explanation->functions[explanation->function_count - 1 - i];
         double gap = fabs(instruction_growth(gainer) - loss);
-        if (gainer->mark != MARK_MOVED && gap < least && gap <= loss * move_tolerance(loser, gainer)) {
+        if (gainer->mark != MARK_MOVED && gap < least &&
+            gap <= loss * move_tolerance(loser, gainer)) {
             best = gainer;
             least = gap;
         }
@@ -158,9 +165,11 @@ static FunctionChange *find_gainer(Explanation *explanation, const FunctionChang
 /* Where one function gained what another lost, the gainer answers only for the difference. */
 static void cancel_moves(Explanation *explanation)
 {
-    qsort(explanation->functions, explanation->function_count, sizeof(FunctionChange), by_instruction_growth);
+    qsort(explanation->functions, explanation->function_count, sizeof(FunctionChange),
+          by_instruction_growth);
     for (size_t i = 0; i < MOVE_CANDIDATES && i < explanation->function_count; i++) {
-        FunctionChange *loser = &explanation->functions[i], *gainer = find_gainer(explanation, loser);
+        FunctionChange *loser = &explanation->functions[i],
+                       *gainer = find_gainer(explanation, loser);
         if (!gainer)
             continue;
         gainer->growth = (int64_t)((uint64_t)gainer->growth + (uint64_t)loser->growth);
@@ -228,7 +237,8 @@ static bool lacks_functions(const Region *region)
 
 Explanation explain_change(const RegionChange *change, Metric metric)
 {
-    Explanation explanation = {.metric = metric == METRIC_PEAK_HEAP_BYTES ? METRIC_ALLOCATED_BYTES : metric};
+    Explanation explanation = {.metric = metric == METRIC_PEAK_HEAP_BYTES ? METRIC_ALLOCATED_BYTES
+                                                                          : metric};
     if (!change->after || lacks_functions(change->before) || lacks_functions(change->after))
         return explanation;
     pair_functions(&explanation, change);

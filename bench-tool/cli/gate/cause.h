@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Metric metric;
-    FunctionChange *functions; /* every function of either side, the largest change first */
+    FunctionChange *functions; /* every function of either side, the causes, then by size */
     size_t function_count;
     size_t cause_count; /* how many of the first are worth naming */
     int64_t class_growth[CODE_CLASS_COUNT];

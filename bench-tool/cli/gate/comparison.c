@@ -78,7 +78,8 @@ static void pair_regions(Comparison *comparison)
         const Region *region = &before->regions[i];
         if (result_find(after, region->name))
             continue;
-        if (selection_differs(before, after) && (region->nested || !setup_selects(after, region->name)))
+        if (selection_differs(before, after) &&
+            (region->nested || !setup_selects(after, region->name)))
             comparison->skipped_count++;
         else
             add_missing(comparison, region);
@@ -99,8 +100,9 @@ static void pair_totals(Comparison *comparison)
     } else if (was && comparison->total_stands_in && comparison->gate) {
         add_missing(comparison, was);
     }
-    if (comparison->total_stands_in && !reference->total && reference->shard_count <= 1)
-        ADD_PROBLEM(comparison, STATUS_ERROR, "%s has neither a region nor a total to judge", reference->source);
+    if (comparison->total_stands_in && !reference->total && reference->shard.count <= 1)
+        ADD_PROBLEM(comparison, STATUS_ERROR, "%s has neither a region nor a total to judge",
+                    reference->source);
 }
 
 static bool matches_a_region(const Comparison *comparison, const Limit *limit, Nearest *nearest)
@@ -109,7 +111,8 @@ static bool matches_a_region(const Comparison *comparison, const Limit *limit, N
         if (limit_applies(comparison, limit, &comparison->changes[i]))
             return true;
     /* A region that a filter or a shard left out still shows that the glob is spelt right. */
-    const Result *known = comparison->before && comparison->gate ? comparison->before : comparison->after;
+    const Result *known =
+        comparison->before && comparison->gate ? comparison->before : comparison->after;
     for (size_t i = 0; i < known->region_count; i++) {
         if (limit_names(limit, known->regions[i].name))
             return true;
@@ -130,9 +133,11 @@ static void check_limit(Comparison *comparison, const Limit *limit)
         ADD_PROBLEM(comparison, STATUS_ERROR, "--limit %s matches no region%s%s%s", limit->text,
                     nearest.best ? "; did you mean \"" : "", nearest.best ? nearest.best : "",
                     nearest.best ? "\"?" : "");
-    } else if (!limit->figure && limit->kind != LIMIT_OFF && after->metrics && !metric_in(after->metrics, limit->metric)) {
-        ADD_PROBLEM(comparison, STATUS_ERROR, "--limit %s is on a metric that %s lacks; measure with %s",
-                    limit->text, after->source, metric_option(limit->metric));
+    } else if (!limit->figure && limit->kind != LIMIT_OFF && after->metrics &&
+               !metric_in(after->metrics, limit->metric)) {
+        ADD_PROBLEM(comparison, STATUS_ERROR,
+                    "--limit %s is on a metric that %s lacks; measure with %s", limit->text,
+                    after->source, metric_option(limit->metric));
     }
 }
 
@@ -140,8 +145,10 @@ static void check_one_sided_metrics(Comparison *comparison)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         if (metric_in(comparison->one_sided, metric))
-            ADD_PROBLEM(comparison, STATUS_INCOMPARABLE, "%s has a limit, but only one of %s and %s has it; measure both with %s",
-                        metric_info[metric].key, comparison->before->source, comparison->after->source, metric_option(metric));
+            ADD_PROBLEM(comparison, STATUS_INCOMPARABLE,
+                        "%s has a limit, but only one of %s and %s has it; measure both with %s",
+                        metric_info[metric].key, comparison->before->source,
+                        comparison->after->source, metric_option(metric));
 }
 
 Comparison *compare_results(const Result *before, const Result *after, const Limits *limits,

@@ -51,9 +51,9 @@ typedef struct {
     const Limits *limits;
     Limits defaults;
     bool gate;
-    bool total_stands_in; /* there are no regions, so the total is judged */
-    MetricSet one_sided; /* limited metrics that only one side has */
-    bool comparable; /* false when the setups conflict: then no number of `before` applies */
+    bool total_stands_in;  /* there are no regions, so the total is judged */
+    MetricSet one_sided;   /* limited metrics that only one side has */
+    bool comparable;       /* false when the setups conflict: then no number of `before` applies */
     RegionChange *changes; /* the regions of `after`, the missing ones, then the total */
     size_t change_count;
     size_t skipped_count; /* regions of `before` that a filter or a shard left out */

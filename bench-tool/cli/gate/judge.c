@@ -39,16 +39,20 @@ static void add_breach(RegionChange *change, Breach breach)
     const char *key = metric_info[breach.metric].key, *bound = breach.limit->bound;
     APPEND(change->breaches, change->breach_count, breach);
     if (breach.limit->kind == LIMIT_CEILING)
-        strings_add(&change->reasons, "%s is %" PRIu64 ", above the limit of %s", key, breach.after, bound);
+        strings_add(&change->reasons, "%s is %" PRIu64 ", above the limit of %s", key, breach.after,
+                    bound);
     else if (breach.before == 0)
-        strings_add(&change->reasons, "%s rose from zero to %" PRIu64 ", above the limit of %s", key,
-                    breach.after, bound);
+        strings_add(&change->reasons, "%s rose from zero to %" PRIu64 ", above the limit of %s",
+                    key, breach.after, bound);
     else
-        strings_add(&change->reasons, "%s rose from %" PRIu64 " to %" PRIu64 " (%s), above the limit of %s",
-                    key, breach.before, breach.after, change_text(text, breach.before, breach.after), bound);
+        strings_add(&change->reasons,
+                    "%s rose from %" PRIu64 " to %" PRIu64 " (%s), above the limit of %s", key,
+                    breach.before, breach.after, change_text(text, breach.before, breach.after),
+                    bound);
 }
 
-static uint64_t changed_runtime_cost(const Comparison *comparison, const Region *region, Metric metric)
+static uint64_t changed_runtime_cost(const Comparison *comparison, const Region *region,
+                                     Metric metric)
 {
     uint64_t cost = 0;
     for (size_t i = 0; i < region->function_count; i++)

@@ -5,7 +5,7 @@
 #include "cli/gate/comparison.h"
 
 /* Records what fails the gate, and the status that it calls for. */
-#define ADD_PROBLEM(comparison, new_status, ...)                             \
+#define ADD_PROBLEM(comparison, new_status, ...)                            \
     ((comparison)->status = status_worse((comparison)->status, new_status), \
      strings_add(&(comparison)->problems, __VA_ARGS__))
 

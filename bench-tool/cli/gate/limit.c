@@ -59,7 +59,8 @@ static const char *parse_bound(const char *text, Limit *limit)
         scale /= 10;
     if (scale == 0)
         return "a percentage may have at most six decimals";
-    return __builtin_mul_overflow(limit->amount, scale, &limit->amount) ? "the number is too large" : NULL;
+    return __builtin_mul_overflow(limit->amount, scale, &limit->amount) ? "the number is too large"
+                                                                        : NULL;
 }
 
 static const char *figure_named(const char *name)
@@ -130,7 +131,8 @@ bool limit_is_broken(const Limit *limit, uint64_t before, uint64_t after)
     uint64_t growth = after > before ? after - before : 0;
     switch (limit->kind) {
     case LIMIT_PERCENT:
-        return (unsigned __int128)growth * 100 * PERCENT_SCALE > (unsigned __int128)before * limit->amount;
+        return (unsigned __int128)growth * 100 * PERCENT_SCALE >
+               (unsigned __int128)before * limit->amount;
     case LIMIT_UNITS:
         return growth > limit->amount;
     case LIMIT_CEILING:

@@ -10,7 +10,7 @@ typedef enum { LIMIT_PERCENT, LIMIT_UNITS, LIMIT_CEILING, LIMIT_OFF } LimitKind;
 enum { PERCENT_SCALE = 1000000 };
 
 typedef struct {
-    char *glob; /* NULL for every region */
+    char *glob;         /* NULL for every region */
     Metric metric;      /* METRIC_COUNT for a figure */
     const char *figure; /* of native results: "wall_ns" or "cpu_ns"; else NULL */
     LimitKind kind;

@@ -37,8 +37,10 @@ static float likeness(const Line *before, const Line *after)
 {
     if (by_origin(before, after) != 0 || (before->line == 0) != (after->line == 0))
         return -1;
-    float x = (float)before->values[METRIC_INSTRUCTIONS] + 1, y = (float)after->values[METRIC_INSTRUCTIONS] + 1;
-    return (x == y ? 1.0f : 0.1f) + 0.4f * MIN(x, y) / MAX(x, y) + (before->line == after->line ? 0.05f : 0);
+    float x = (float)before->values[METRIC_INSTRUCTIONS] + 1,
+          y = (float)after->values[METRIC_INSTRUCTIONS] + 1;
+    return (x == y ? 1.0f : 0.1f) + 0.4f * MIN(x, y) / MAX(x, y) +
+           (before->line == after->line ? 0.05f : 0);
 }
 
 typedef struct {
@@ -68,8 +70,9 @@ static void score(Alignment *alignment)
             float paired = diagonal + likeness(alignment->before[i], alignment->after[j]);
             diagonal = best[i + 1];
             best[i + 1] = MAX(paired, MAX(diagonal, best[i]));
-            alignment->steps[j * WIDTH + i - start] =
-                best[i + 1] == diagonal ? SKIP_AFTER : best[i + 1] == best[i] ? SKIP_BEFORE : PAIR;
+            alignment->steps[j * WIDTH + i - start] = best[i + 1] == diagonal  ? SKIP_AFTER
+                                                      : best[i + 1] == best[i] ? SKIP_BEFORE
+                                                                               : PAIR;
         }
     }
     free(best);
@@ -86,7 +89,9 @@ const Line **match_lines(const FunctionChange *change)
     score(&alignment);
     for (size_t i = alignment.m, j = n; i > 0 && j > 0;) {
         size_t start = band_start(&alignment, j - 1);
-        Step step = i <= start ? SKIP_AFTER : i > start + WIDTH ? SKIP_BEFORE : alignment.steps[(j - 1) * WIDTH + i - 1 - start];
+        Step step = i <= start          ? SKIP_AFTER
+                    : i > start + WIDTH ? SKIP_BEFORE
+                                        : alignment.steps[(j - 1) * WIDTH + i - 1 - start];
         if (step == PAIR)
             matches[alignment.after[j - 1] - change->after->lines] = alignment.before[i - 1];
         i -= step != SKIP_AFTER;
@@ -100,7 +105,8 @@ const Line **match_lines(const FunctionChange *change)
 
 const Line *guilty_line(const FunctionChange *change, Metric metric)
 {
-    if (!change->after || change->growth <= 0 || (change->before && change->before->line_count == 0))
+    if (!change->after || change->growth <= 0 ||
+        (change->before && change->before->line_count == 0))
         return NULL;
     const Line **matches = match_lines(change), *guilty = NULL;
     uint64_t most = 0;

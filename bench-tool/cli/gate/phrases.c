@@ -22,7 +22,8 @@ char *cause_name(const FunctionChange *change, Metric metric)
     if (change->mark == MARK_RENAMED)
         append(&text, string_printf(" (was %s)", change->before->name));
     else if (change->mark == MARK_MOVED)
-        append(&text, string_printf(" (%sless the work that moved here)", change->before ? "" : "new; "));
+        append(&text,
+               string_printf(" (%sless the work that moved here)", change->before ? "" : "new; "));
     else if (change->mark != MARK_NONE)
         append(&text, string_printf(" (%s)", mark_labels[change->mark]));
     if (line)
@@ -30,7 +31,8 @@ char *cause_name(const FunctionChange *change, Metric metric)
     if (line && line->inlined)
         append(&text, string_printf(", inlined from %s", line->inlined));
     if (*function->object || (!line && *function->file))
-        append(&text, string_printf(" in %s", *function->object ? function->object : function->file));
+        append(&text,
+               string_printf(" in %s", *function->object ? function->object : function->file));
     return text;
 }
 
@@ -59,13 +61,15 @@ char *cycle_summary(const RegionChange *change)
     int64_t whole = growth_of(change, METRIC_MODELLED_CYCLES);
     Metric part = (Metric)FIRST_CYCLE_PART;
     for (Metric other = part; other <= (Metric)LAST_CYCLE_PART; other++)
-        if (whole > 0 ? growth_of(change, other) > growth_of(change, part) : growth_of(change, other) < growth_of(change, part))
+        if (whole > 0 ? growth_of(change, other) > growth_of(change, part)
+                      : growth_of(change, other) < growth_of(change, part))
             part = other;
     int64_t growth = growth_of(change, part);
     if (whole == 0 || growth == 0)
         return NULL;
     const char *lead = llabs(growth) > llabs(whole) / 2 ? "mostly" : "led by";
-    char *text = string_printf("%s %s (%+" PRId64 " cycles)", lead, metric_info[part].label, growth);
+    char *text =
+        string_printf("%s %s (%+" PRId64 " cycles)", lead, metric_info[part].label, growth);
     for (char *letter = text; *letter; letter++)
         *letter = (char)tolower(*letter);
     Explanation explanation = explain_change(change, part);

@@ -61,7 +61,8 @@ static bool holds_all(const json_t *list, const json_t *wanted)
 {
     for (size_t i = 0; i < json_array_size(wanted); i++) {
         size_t j = 0;
-        while (j < json_array_size(list) && !json_equal(json_array_get(list, j), json_array_get(wanted, i)))
+        while (j < json_array_size(list) &&
+               !json_equal(json_array_get(list, j), json_array_get(wanted, i)))
             j++;
         if (j == json_array_size(list))
             return false;
@@ -153,7 +154,8 @@ bool glob_matches(const char *glob, const char *name)
 
 bool setup_is_partial(const Result *result)
 {
-    return result->shard_count > 1 || json_array_size(json_object_get(result->setup, "filters")) > 0;
+    return result->shard.count > 1 ||
+           json_array_size(json_object_get(result->setup, "filters")) > 0;
 }
 
 bool setup_selects(const Result *result, const char *name)
@@ -162,13 +164,19 @@ bool setup_selects(const Result *result, const char *name)
     bool selected = json_array_size(filters) == 0;
     for (size_t i = 0; i < json_array_size(filters) && !selected; i++)
         selected = glob_matches(json_string_value(json_array_get(filters, i)), name);
-    return selected && result->shard_count <= 1;
+    if (selected && result->shard.count > 1) {
+        char *bytes = name_decode(name);
+        selected = shard_holds(result->shard, bytes);
+        free(bytes);
+    }
+    return selected;
 }
 
 bool selection_differs(const Result *before, const Result *after)
 {
     json_t *was = json_object_get(before->setup, "filters");
     json_t *is = json_object_get(after->setup, "filters");
-    return setup_is_partial(after) && (before->shard != after->shard || before->shard_count != after->shard_count ||
-           !settings_equal("filters", was, is));
+    return setup_is_partial(after) &&
+           (before->shard.index != after->shard.index ||
+            before->shard.count != after->shard.count || !settings_equal("filters", was, is));
 }

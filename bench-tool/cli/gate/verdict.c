@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 const char *const outcome_labels[OUTCOME_COUNT] = {
-    [OUTCOME_UNCHANGED] = "unchanged",   [OUTCOME_PASSED] = "passed",
-    [OUTCOME_IMPROVED] = "improved",     [OUTCOME_NEW] = "new",
-    [OUTCOME_NOT_JUDGED] = "not judged", [OUTCOME_REGRESSED] = "regressed",
+    [OUTCOME_UNCHANGED] = "unchanged",     [OUTCOME_PASSED] = "passed",
+    [OUTCOME_IMPROVED] = "improved",       [OUTCOME_NEW] = "new",
+    [OUTCOME_NOT_JUDGED] = "not judged",   [OUTCOME_REGRESSED] = "regressed",
     [OUTCOME_RUNTIME] = "runtime changed", [OUTCOME_MISSING] = "missing",
     [OUTCOME_LOST_WORK] = "lost its work",
 };
@@ -35,7 +35,8 @@ Metric change_main_metric(const RegionChange *change)
     MetricSet metrics = (change->after ? change->after : change->before)->metrics;
     if (metric_in(metrics, METRIC_MODELLED_CYCLES))
         return METRIC_MODELLED_CYCLES;
-    return metric_in(metrics, METRIC_ESTIMATED_CYCLES) ? METRIC_ESTIMATED_CYCLES : METRIC_INSTRUCTIONS;
+    return metric_in(metrics, METRIC_ESTIMATED_CYCLES) ? METRIC_ESTIMATED_CYCLES
+                                                       : METRIC_INSTRUCTIONS;
 }
 
 const char *change_text(char text[CHANGE_TEXT_SIZE], uint64_t before, uint64_t after)
@@ -44,7 +45,8 @@ const char *change_text(char text[CHANGE_TEXT_SIZE], uint64_t before, uint64_t a
         snprintf(text, CHANGE_TEXT_SIZE, "%s", before == after ? "No change" : "from zero");
         return text;
     }
-    double percent = 100 * (after > before ? (double)(after - before) : -(double)(before - after)) / (double)before;
+    double percent = 100 * (after > before ? (double)(after - before) : -(double)(before - after)) /
+                     (double)before;
     if (fabs(percent) < 0.005)
         snprintf(text, CHANGE_TEXT_SIZE, "%c<0.01%%", percent < 0 ? '-' : '+');
     else
@@ -59,13 +61,16 @@ static void advise(Comparison *comparison)
         strings_add(&comparison->notes, "a native result is never judged against a simulated one; "
                                         "`benchgrind report --beside` shows both");
     else if (!comparison->comparable)
-        strings_add(&comparison->notes, "measure both alike, or write the baseline again with `check --update`");
+        strings_add(&comparison->notes,
+                    "measure both alike, or write the baseline again with `check --update`");
     if (!comparison->gate || comparison->status != STATUS_PASS)
         return;
     if (counts[OUTCOME_IMPROVED] > 0)
-        strings_add(&comparison->notes, "to keep the gain, write the baseline again with `check --update`");
+        strings_add(&comparison->notes,
+                    "to keep the gain, write the baseline again with `check --update`");
     else if (counts[OUTCOME_NEW] > 0)
-        strings_add(&comparison->notes, "a new region is not guarded until the baseline has it; use `check --update`");
+        strings_add(&comparison->notes,
+                    "a new region is not guarded until the baseline has it; use `check --update`");
 }
 
 static char *make_headline(const Comparison *comparison)
@@ -95,7 +100,11 @@ static char *make_headline(const Comparison *comparison)
         if (comparison->total_stands_in && comparison->change_count == 1)
             fprintf(out, "%stotal %s", separator, label);
         else
-            fprintf(out, "%s%zu %s%s", separator, count, *separator != ':' ? "" : count == 1 ? "region " : "regions ", label);
+            fprintf(out, "%s%zu %s%s", separator, count,
+                    *separator != ':' ? ""
+                    : count == 1      ? "region "
+                                      : "regions ",
+                    label);
         separator = ", ";
     }
     if (comparison->skipped_count > 0)

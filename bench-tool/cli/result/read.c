@@ -68,8 +68,9 @@ Result *result_read(const char *path, char **problem)
     size_t size;
     char *text = file_read(path, LARGEST_FILE, &size);
     if (!text) {
-        *problem = string_printf("cannot read %s: %s", path,
-                                 errno == EFBIG ? "a result may be at most 1 GiB" : strerror(errno));
+        *problem =
+            string_printf("cannot read %s: %s", path,
+                          errno == EFBIG ? "a result may be at most 1 GiB" : strerror(errno));
         return NULL;
     }
     Result *result = result_parse(text, size, path, problem);

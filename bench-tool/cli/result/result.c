@@ -16,7 +16,8 @@ void result_add_error(Result *result, const char *kind, const char *region, cons
     va_start(arguments, format);
     json_t *message = checked(json_vsprintf(format, arguments));
     va_end(arguments);
-    json_t *error = checked(json_pack("{ss ss* so}", "kind", kind, "region", region, "message", message));
+    json_t *error =
+        checked(json_pack("{ss ss* so}", "kind", kind, "region", region, "message", message));
     if (!json_object_get(result->json, "errors"))
         json_object_set_new(result->json, "errors", json_array());
     json_array_append_new(json_object_get(result->json, "errors"), error);

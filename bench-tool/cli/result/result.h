@@ -5,7 +5,7 @@
 #define BG_CLI_RESULT_H
 
 #include "cli/util/memory.h"
-#include "sim/metrics.h"
+#include "sim/settings.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -81,7 +81,7 @@ typedef struct {
     json_t *environment; /* an object, or NULL */
     bool native;         /* from `benchgrind time`: setup.sim is "native" */
     CycleWeights weights;
-    uint32_t shard, shard_count; /* K and N of --shard, or 0 */
+    Shard shard;              /* zeros without --shard */
     MetricSet metrics;        /* what any region has */
     MetricSet detail_metrics; /* what functions, lines and stack nodes have */
     Region *total;            /* or NULL */

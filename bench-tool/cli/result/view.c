@@ -213,7 +213,8 @@ static void read_regions(Reader *reader)
         reader->region = region->name;
         if (result_find(result, region->name))
             refuse(reader, at, "repeats the name of an earlier region", NULL);
-        json_object_set_new_nocheck(result->region_index, region->name, json_integer((json_int_t)i));
+        json_object_set_new_nocheck(result->region_index, region->name,
+                                    json_integer((json_int_t)i));
         read_costs(reader, at, region);
         reader->region = NULL;
     }
@@ -274,7 +275,8 @@ static void read_setup(Reader *reader, const Place *at)
 {
     Result *result = reader->result;
     json_t *setup = result->setup = member(reader, result->json, at, JSON_OBJECT, REQUIRED);
-    result->native = strcmp(text_member(reader, setup, KEY(at, "sim"), OPTIONAL, ""), "native") == 0;
+    result->native =
+        strcmp(text_member(reader, setup, KEY(at, "sim"), OPTIONAL, ""), "native") == 0;
     list_member(reader, setup, KEY(at, "functions"), JSON_STRING);
     list_member(reader, setup, KEY(at, "filters"), JSON_STRING);
     member(reader, setup, KEY(at, "pins"), JSON_OBJECT, OPTIONAL);
@@ -291,8 +293,7 @@ static void read_setup(Reader *reader, const Place *at)
     uint64_t number = count_at(shard, 0), count = count_at(shard, 1);
     if (shard && (number < 1 || number > count || count > UINT32_MAX))
         refuse(reader, KEY(at, "shard"), "must be [K, N] with K from 1 to N", shard);
-    result->shard = (uint32_t)number;
-    result->shard_count = (uint32_t)count;
+    result->shard = (Shard){(uint32_t)number, (uint32_t)count};
 }
 
 static void check_format(Reader *reader)
@@ -309,15 +310,17 @@ static void check_format(Reader *reader)
     if (version == 0)
         refuse(reader, KEY(NULL, "version"), "must be 1 or more", NULL);
     if (version > RESULT_VERSION)
-        reader->problem = string_printf("%s: `version` is %llu, newer than the %d that this release "
-                                        "reads; upgrade Benchgrind",
-                                        result->source, (unsigned long long)version, RESULT_VERSION);
+        reader->problem =
+            string_printf("%s: `version` is %llu, newer than the %d that this release "
+                          "reads; upgrade Benchgrind",
+                          result->source, (unsigned long long)version, RESULT_VERSION);
 }
 
 Result *result_from_json(json_t *json, const char *source, char **problem)
 {
     Result *result = allocate(1, sizeof *result);
-    *result = (Result){.json = json, .source = checked(strdup(source)), .region_index = json_object()};
+    *result =
+        (Result){.json = json, .source = checked(strdup(source)), .region_index = json_object()};
     Reader reader = {.result = result, .metrics_by_key = json_object()};
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         json_object_set_new(reader.metrics_by_key, metric_info[metric].key, json_integer(metric));

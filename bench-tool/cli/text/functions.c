@@ -1,0 +1,104 @@
+/* Lists of functions: the dearest of a region, and those that explain its change. */
+#include "cli/text/style.h"
+
+#include "cli/gate/cause.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { LISTED_FUNCTIONS = 5, VERBOSE_FUNCTIONS = 20 };
+
+static void print_cause(const Page *page, const FunctionChange *cause, Metric metric)
+{
+    char *name = cause_name(cause, metric), text[CHANGE_TEXT_SIZE];
+    put(page, cause->growth > 0 ? RED : GREEN, "  %+12" PRId64, cause->growth);
+    put(page, BOLD, "  %s", name);
+    if (cause->before && cause->after && cause->mark != MARK_MOVED)
+        put(page, FAINT, " (%s)", change_text(text, cause->before_value, cause->after_value));
+    fputc('\n', page->out);
+    free(name);
+}
+
+static void print_summary(const Page *page, const char *opening, char *summary)
+{
+    if (!summary)
+        return;
+    put(page, NULL, "  %s %s", opening, summary);
+    fputc('\n', page->out);
+    free(summary);
+}
+
+static void print_workload(const Page *page, const char *what, uint64_t before, uint64_t after)
+{
+    if (before != after)
+        fprintf(page->out, "  Its %s went from %" PRIu64 " to %" PRIu64 "\n", what, before, after);
+}
+
+void print_causes(const Page *page, const RegionChange *change, Metric metric)
+{
+    RegionChange subject = *change;
+    subject.before = comparable_before(page, change);
+    /* A ceiling can be broken with no growth to explain. */
+    if (!subject.before || !metric_in(subject.before->metrics, metric) ||
+        (change->breach_count > 0 &&
+         subject.before->values[metric] >= change->after->values[metric])) {
+        print_functions(page, change->after, metric);
+        return;
+    }
+    print_workload(page, "calls", subject.before->calls, change->after->calls);
+    print_workload(page, "operations", subject.before->ops, change->after->ops);
+    if (metric == METRIC_MODELLED_CYCLES)
+        print_summary(page, "The change is", cycle_summary(&subject));
+    Explanation explanation = explain_change(&subject, metric);
+    if (explanation.cause_count > 0)
+        fprintf(page->out, "  Change in %s, by function:\n", metric_info[explanation.metric].key);
+    else if (explanation.function_count == 0 && change->breach_count > 0)
+        fputs("  To see which function it was, measure both sides with --detail=functions\n",
+              page->out);
+    for (size_t i = 0; i < explanation.cause_count; i++)
+        print_cause(page, &explanation.functions[i], explanation.metric);
+    print_summary(page, "In all:", class_summary(&explanation));
+    explanation_free(&explanation);
+}
+
+static void print_function(const Page *page, const Region *region, FunctionChange row,
+                           Metric metric)
+{
+    const uint64_t *values = row.function->values;
+    uint64_t whole = region->values[metric] ? region->values[metric] : 1;
+    fprintf(page->out, "  %12" PRIu64 " %5.1f%%", values[metric],
+            100.0 * (double)values[metric] / (double)whole);
+    double cycles = (double)values[METRIC_MODELLED_CYCLES];
+    if (cycles > 0)
+        put(page, FAINT, " %5.2f instr/cycle", (double)values[METRIC_INSTRUCTIONS] / cycles);
+    if (cycles > 0 && region->ops > 0)
+        put(page, FAINT, " %8.3g ops/cycle", (double)region->ops / cycles);
+    row.mark = MARK_NONE;
+    char *name = cause_name(&row, metric);
+    put(page, NULL, "  %s", name);
+    fputc('\n', page->out);
+    free(name);
+}
+
+static void print_classes(const Page *page, const Explanation *costs, uint64_t whole)
+{
+    if (whole == 0 ||
+        (costs->class_growth[CODE_ALLOCATOR] == 0 && costs->class_growth[CODE_RUNTIME] == 0))
+        return;
+    for (CodeClass kind = CODE_OWN; kind < CODE_CLASS_COUNT; kind++)
+        fprintf(page->out, "%s %s %.1f%%", kind == CODE_OWN ? "  In all:" : ",",
+                code_class_labels[kind], 100.0 * (double)costs->class_growth[kind] / (double)whole);
+    fputc('\n', page->out);
+}
+
+void print_functions(const Page *page, const Region *region, Metric metric)
+{
+    Explanation costs = explain_change(&(RegionChange){.after = region}, metric);
+    size_t most = page->report->verbose ? VERBOSE_FUNCTIONS : LISTED_FUNCTIONS;
+    if (costs.cause_count > 0)
+        fprintf(page->out, "  Its %s, by function:\n", metric_info[costs.metric].key);
+    for (size_t i = 0; i < most && i < costs.function_count && costs.functions[i].growth > 0; i++)
+        print_function(page, region, costs.functions[i], costs.metric);
+    print_classes(page, &costs, region->values[costs.metric]);
+    explanation_free(&costs);
+}

@@ -1,0 +1,37 @@
+/* The pieces of the text format, and the colours that they share. */
+#ifndef BG_CLI_TEXT_STYLE_H
+#define BG_CLI_TEXT_STYLE_H
+
+#include "cli/report.h"
+
+#define BOLD "\033[1m"
+#define FAINT "\033[2m"
+#define RED "\033[31m"
+#define GREEN "\033[32m"
+#define YELLOW "\033[33m"
+
+typedef struct {
+    FILE *out;
+    const Report *report;
+} Page;
+
+/* Writes users' text safely, in a colour (or NULL) if the report has colours. Returns its width. */
+size_t put(const Page *page, const char *colour, const char *format, ...) PRINTF_LIKE(3);
+
+/* Red for growth, green for a fall, and faint for neither. */
+const char *change_colour(uint64_t before, uint64_t after);
+
+/* The older side of a change, if its numbers can be set beside the newer. */
+const Region *comparable_before(const Page *page, const RegionChange *change);
+
+/* A region with a line for each metric. */
+void print_region(const Page *page, const RegionChange *change);
+
+/* Regions with a line each. */
+void print_table(const Page *page, const RegionChange *changes, size_t count);
+
+/* A region's dearest functions, and the functions that explain its change. */
+void print_functions(const Page *page, const Region *region, Metric metric);
+void print_causes(const Page *page, const RegionChange *change, Metric metric);
+
+#endif

@@ -1,0 +1,98 @@
+/* Many regions, a line each. */
+#include "cli/text/style.h"
+
+#include "cli/util/display.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* A name wider than its column takes a line of its own. */
+enum { CHANGE_WIDTH = 10, WIDEST_NAME = 48, NARROWEST_NAME = 12, OUTCOME_WIDTH = 12 };
+
+typedef struct {
+    Metric metrics[2];
+    int widths[2];
+    size_t count;
+    int name_width;
+    bool compared;
+} Columns;
+
+static Columns choose_columns(const Report *report, const RegionChange *changes, size_t count)
+{
+    Metric second = report->metric;
+    if (second == METRIC_COUNT)
+        second =
+            change_main_metric(&(RegionChange){.before = changes->before, .after = changes->after});
+    Columns columns = {.metrics = {METRIC_INSTRUCTIONS, second},
+                       .count = second == METRIC_INSTRUCTIONS ? 1 : 2,
+                       .name_width = (int)strlen("Region"),
+                       .compared = report->comparison && report->comparison->before};
+    for (size_t i = 0; i < count; i++)
+        columns.name_width =
+            MAX(columns.name_width, (int)MIN(display_width(changes[i].name), WIDEST_NAME));
+    int rest = columns.compared ? OUTCOME_WIDTH : 0;
+    for (size_t c = 0; c < columns.count; c++) {
+        uint64_t most = 0;
+        for (size_t i = 0; i < count; i++)
+            if (changes[i].after)
+                most = MAX(most, changes[i].after->values[columns.metrics[c]]);
+        columns.widths[c] = 2 + MAX(snprintf(NULL, 0, "%" PRIu64, most),
+                                    (int)strlen(metric_info[columns.metrics[c]].label));
+        rest += columns.widths[c] + (columns.compared ? CHANGE_WIDTH + 1 : 0);
+    }
+    if (report->columns > 0)
+        columns.name_width =
+            MIN(columns.name_width, MAX((int)report->columns - rest, NARROWEST_NAME));
+    return columns;
+}
+
+static void print_cell(const Page *page, const RegionChange *change, const Columns *columns,
+                       size_t c)
+{
+    Metric metric = columns->metrics[c];
+    const Region *before = comparable_before(page, change), *after = change->after;
+    char text[CHANGE_TEXT_SIZE];
+    bool has = after && metric_in(after->metrics, metric);
+    if (has)
+        fprintf(page->out, "%*" PRIu64, columns->widths[c], after->values[metric]);
+    else
+        fprintf(page->out, "%*s", columns->widths[c], "-");
+    if (has && before && metric_in(before->metrics, metric))
+        put(page, change_colour(before->values[metric], after->values[metric]), " %*s",
+            CHANGE_WIDTH, change_text(text, before->values[metric], after->values[metric]));
+    else if (columns->compared)
+        fprintf(page->out, " %*s", CHANGE_WIDTH, "-");
+}
+
+static void print_row(const Page *page, const RegionChange *change, const Columns *columns)
+{
+    int padding = columns->name_width - (int)put(page, NULL, "%s", change->name);
+    fprintf(page->out, "%s%*s", padding < 0 ? "\n" : "",
+            padding < 0 ? columns->name_width : padding, "");
+    for (size_t c = 0; c < columns->count; c++)
+        print_cell(page, change, columns, c);
+    Outcome outcome = change->outcome;
+    if (outcome_fails(outcome) ||
+        (columns->compared && (outcome == OUTCOME_NEW || outcome == OUTCOME_IMPROVED)))
+        put(page,
+            outcome_fails(outcome)   ? RED
+            : outcome == OUTCOME_NEW ? YELLOW
+                                     : GREEN,
+            "  %s", outcome_labels[outcome]);
+    fputc('\n', page->out);
+}
+
+void print_table(const Page *page, const RegionChange *changes, size_t count)
+{
+    Columns columns = choose_columns(page->report, changes, count);
+    put(page, BOLD, "%-*s", columns.name_width, "Region");
+    for (size_t c = 0; c < columns.count; c++) {
+        put(page, BOLD, "%*s", columns.widths[c], metric_info[columns.metrics[c]].label);
+        if (columns.compared)
+            put(page, BOLD, " %*s", CHANGE_WIDTH, "Change");
+    }
+    fputc('\n', page->out);
+    for (size_t i = 0; i < count; i++)
+        print_row(page, &changes[i], &columns);
+}
