@@ -1,0 +1,14 @@
+/* Native results as text. */
+#ifndef BG_CLI_TIME_TEXT_H
+#define BG_CLI_TIME_TEXT_H
+
+#include "cli/report.h"
+
+/* The regions of a native result, with their change if the report has an older result, and how
+ * they were timed. Warnings, errors and the verdict are the caller's. */
+void timing_print(FILE *out, const Report *report);
+
+/* A simulated and a native result, in either order, region by region. */
+void timing_print_beside(FILE *out, const Result *one, const Result *other);
+
+#endif
