@@ -1,6 +1,7 @@
 /* The table of output formats, expanded. */
 #include "cli/format/format.h"
 
+#include "cli/format/profile.h"
 #include "cli/util/spelling.h"
 
 #define FORMAT_ROW(name, print, is_profile) {name, print, is_profile},
@@ -19,16 +20,11 @@ const Format *format_find(const char *name)
 
 const char *format_refusal(const Format *format, const Report *report)
 {
-    const Result *result = report->result;
-    if (!format->is_profile)
-        return NULL;
-    if (result->native)
+    if (format->is_profile && report->result->native)
         return "a profile needs costs by function, and `benchgrind time` measures none; "
                "use `benchgrind run`";
-    if (report->metric != METRIC_COUNT && !metric_in(result->metrics, report->metric))
+    if (report->metric != METRIC_COUNT && !metric_in(report_metrics(report), report->metric))
         return "the result lacks the metric that --metric names; measure with the --sim or "
                "--heap that gives it";
-    if (report->metric == METRIC_PEAK_HEAP_BYTES)
-        return "a peak does not add up over functions; use --metric=allocated_bytes";
-    return NULL;
+    return format->is_profile ? profile_refusal(report) : NULL;
 }

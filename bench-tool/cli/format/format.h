@@ -4,10 +4,20 @@
 
 #include "cli/report.h"
 
-/* X(name for --format, printer, whether it needs costs by function, which timing does not give) */
-#define FORMATS(X)               \
-    X("text", text_print, false) \
-    X("json", json_print, false)
+/* X(name for --format, printer, whether it is a profile, of costs by function) */
+#define FORMATS(X)                                       \
+    X("text", text_print, false)                         \
+    X("json", json_print, false)                         \
+    X("markdown", markdown_print, false)                 \
+    X("html", html_print, false)                         \
+    X("junit", junit_print, false)                       \
+    X("csv", csv_print, false)                           \
+    X("go", go_print, false)                             \
+    X("bencher", bencher_print, false)                   \
+    X("github-benchmark", github_benchmark_print, false) \
+    X("cachegrind", cachegrind_print, true)              \
+    X("callgrind", callgrind_print, true)                \
+    X("folded", folded_print, true)
 
 typedef struct {
     const char *name;

@@ -1,7 +1,128 @@
-/* --format=json: the result itself. */
+/* --format=json: the result itself, and what it was compared with under "comparison". */
 #include "cli/format/format.h"
+#include "cli/format/rows.h"
+#include "cli/gate/cause.h"
+#include "cli/time/change.h"
+
+/* Scripts read these, so they do not follow the labels that people read. */
+static const char *const outcome_keys[OUTCOME_COUNT] = {
+    [OUTCOME_UNCHANGED] = "unchanged",     [OUTCOME_PASSED] = "passed",
+    [OUTCOME_IMPROVED] = "improved",       [OUTCOME_NEW] = "new",
+    [OUTCOME_NOT_JUDGED] = "not_judged",   [OUTCOME_REGRESSED] = "regressed",
+    [OUTCOME_RUNTIME] = "runtime_changed", [OUTCOME_MISSING] = "missing",
+    [OUTCOME_LOST_WORK] = "lost_work",
+};
+
+static const char *const class_keys[CODE_CLASS_COUNT] = {
+    [CODE_OWN] = "own", [CODE_ALLOCATOR] = "allocator", [CODE_RUNTIME] = "runtime"};
+
+static json_t *strings_json(const Strings *list)
+{
+    json_t *array = checked(json_array());
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(array, json_string(list->items[i]));
+    return array;
+}
+
+static json_t *breaches_json(const RegionChange *row)
+{
+    json_t *array = checked(json_array());
+    for (size_t i = 0; i < row->breach_count; i++) {
+        const Breach *breach = &row->breaches[i];
+        json_array_append_new(
+            array, json_pack("{ss ss sI sI}", "metric", metric_info[breach->metric].key, "limit",
+                             breach->limit->bound, "before", (json_int_t)breach->before, "after",
+                             (json_int_t)breach->after));
+    }
+    return array;
+}
+
+static json_t *cause_json(const FunctionChange *cause, Metric metric)
+{
+    const Function *function = cause->function;
+    const Line *line = guilty_line(cause, metric);
+    const char *file = line ? line->file : function->file;
+    json_t *json = json_pack("{ss ss ss ss* ss* so*}", "function", function->name, "object",
+                             function->object, "code", class_keys[function_class(function)], "mark",
+                             cause->mark == MARK_NONE ? NULL : mark_labels[cause->mark], "file",
+                             *file ? file : NULL, "line", line ? json_integer(line->line) : NULL);
+    json_object_update_new(json, json_pack("{ss sI sI sI}", "metric", metric_info[metric].key,
+                                           "before", (json_int_t)cause->before_value, "after",
+                                           (json_int_t)cause->after_value, "growth",
+                                           (json_int_t)cause->growth));
+    return checked(json);
+}
+
+static json_t *causes_json(const RegionChange *row)
+{
+    if (!row->before || !row->after || !row->after->metrics || row->outcome == OUTCOME_UNCHANGED)
+        return NULL;
+    Explanation explanation = explain_change(row, change_main_metric(row));
+    json_t *array = checked(json_array());
+    for (size_t i = 0; i < explanation.cause_count; i++)
+        json_array_append_new(array, cause_json(&explanation.functions[i], explanation.metric));
+    explanation_free(&explanation);
+    return array;
+}
+
+static json_t *figure_changes_json(const RegionChange *row)
+{
+    Figure figures[MAX_FIGURES];
+    size_t count = row->before ? figures_of(row->after, figures) : 0;
+    json_t *object = count ? checked(json_object()) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        FigureChange change;
+        if (!figure_change(row->before, row->after, figures[i].key, &change))
+            continue;
+        json_t *interval = change.enough ? json_pack("[ff]", change.low, change.high) : NULL;
+        json_object_set_new(object, figures[i].key,
+                            json_pack("{sf sf sf so* sb}", "before", change.before.median, "after",
+                                      change.after.median, "difference", change.difference,
+                                      "interval", interval, "significant", change.significant));
+    }
+    return object;
+}
+
+static json_t *metrics_json(const Region *region)
+{
+    return region ? json_object_get(region->json, "metrics") : NULL;
+}
+
+static json_t *row_json(const RegionChange *row)
+{
+    return checked(json_pack("{ss ss sO* sO* so so so* so*}", "name", row->name, "outcome",
+                             outcome_keys[row->outcome], "before", metrics_json(row->before),
+                             "after", metrics_json(row->after), "reasons",
+                             strings_json(&row->reasons), "breaches", breaches_json(row), "causes",
+                             causes_json(row), "per_op", figure_changes_json(row)));
+}
+
+static json_t *comparison_json(const Report *report)
+{
+    const Comparison *comparison = report->comparison;
+    json_t *regions = checked(json_array()), *total = NULL;
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, i);
+        const Region *region = row.after ? row.after : row.before;
+        row.name = region->name;
+        if (region->is_total)
+            total = row_json(&row);
+        else
+            json_array_append_new(regions, row_json(&row));
+    }
+    return checked(json_pack("{si ss so so so* so}", "status", (int)comparison->status, "headline",
+                             comparison->headline, "problems", strings_json(&comparison->problems),
+                             "notes", strings_json(&comparison->notes), "total", total, "regions",
+                             regions));
+}
 
 void json_print(FILE *out, const Report *report)
 {
-    result_print(out, report->result);
+    Result shown = *report->result;
+    shown.json = checked(json_copy(shown.json));
+    /* Without a gate the output is the result alone, so that equal runs print equal files. */
+    if (report->gate && report->comparison)
+        json_object_set_new(shown.json, "comparison", comparison_json(report));
+    result_print(out, &shown);
+    json_decref(shown.json);
 }

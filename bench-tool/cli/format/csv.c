@@ -1,0 +1,128 @@
+/* --format=csv: a record for each region and metric. A comparison only adds columns. */
+#include "cli/format/escape.h"
+#include "cli/format/format.h"
+#include "cli/format/rows.h"
+#include "cli/time/change.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A quoted field, as a new string. Spreadsheets take a leading apostrophe to mean text; a name's
+ * own gets another, so that a reader may always drop one. */
+static char *text_field(const char *text)
+{
+    static const Substitution quotes[] = {{"\"", "\"\""}, {0}};
+    char first = text[strspn(text, " ")];
+    char *escaped = escape_string(text, quotes);
+    char *field = string_printf("\"%s%s\"", first && strchr("=+-@'", first) ? "'" : "", escaped);
+    free(escaped);
+    return field;
+}
+
+static bool has_metric(const Region *region, Metric metric)
+{
+    return region && metric_in(region->metrics, metric);
+}
+
+static void print_metric_change(FILE *out, const Report *report, const RegionChange *row,
+                                Metric metric)
+{
+    bool had = has_metric(row->before, metric), has = has_metric(row->after, metric);
+    uint64_t before = had ? row->before->values[metric] : 0;
+    int64_t growth = has ? (int64_t)(row->after->values[metric] - before) : 0;
+    fputc(',', out);
+    if (had)
+        fprintf(out, "%" PRIu64, before);
+    fputc(',', out);
+    if (had && has)
+        fprintf(out, "%" PRId64, growth);
+    fputc(',', out);
+    if (had && has && (before > 0 || growth == 0))
+        fprintf(out, "%.6g", growth ? 100.0 * (double)growth / (double)before : 0);
+    const Limit *limit = comparison_limit(report->comparison, row, metric);
+    char *bound = limit ? text_field(limit->bound) : NULL;
+    fprintf(out, ",%s,%s,%s", bound ? bound : "", row_breaches(row, metric) ? "yes" : "no",
+            outcome_labels[row->outcome]);
+    free(bound);
+}
+
+static void print_metrics(FILE *out, const Report *report, const RegionChange *row,
+                          const char *name)
+{
+    const Region *after = row->after;
+    MetricList metrics = every_metric_of((after ? after : row->before)->metrics);
+    for (size_t i = 0; i < metrics.count; i++) {
+        Metric metric = metrics.items[i];
+        char per_op[NUMBER_TEXT_SIZE] = "";
+        fprintf(out, "%s,%s,", name, metric_info[metric].key);
+        if (after && after->ops && metric != METRIC_PEAK_HEAP_BYTES)
+            quotient_text(per_op, after->values[metric], after->ops);
+        if (after)
+            fprintf(out, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s", after->values[metric],
+                    after->calls, after->ops, per_op);
+        else
+            fputs(",,,", out);
+        if (report->comparison)
+            print_metric_change(out, report, row, metric);
+        fputc('\n', out);
+    }
+}
+
+static void print_figure_change(FILE *out, const RegionChange *row, const char *key)
+{
+    Figure before;
+    FigureChange change;
+    fputc(',', out);
+    if (row->before && figure_find(row->before, key, &before))
+        fprintf(out, "%.9g", before.median);
+    if (!figure_change(row->before, row->after, key, &change))
+        fputs(",,,,", out);
+    else if (!change.enough)
+        fprintf(out, ",%.9g,,,", change.difference);
+    else
+        fprintf(out, ",%.9g,%.9g,%.9g,%s", change.difference, change.low, change.high,
+                change.significant ? "yes" : "no");
+    fprintf(out, ",%s", outcome_labels[row->outcome]);
+}
+
+static void print_figures(FILE *out, const Report *report, const RegionChange *row,
+                          const char *name)
+{
+    Figure figures[MAX_FIGURES];
+    size_t count = figures_of(row->after ? row->after : row->before, figures);
+    for (const Figure *figure = figures; figure < figures + count; figure++) {
+        char remark[FIGURE_TEXT_SIZE];
+        char *key = text_field(figure->key);
+        fprintf(out, "%s,%s,", name, key);
+        free(key);
+        if (row->after)
+            fprintf(out, "%.9g,%.9g,%.9g,%.6g,%zu,\"%s\"", figure->median, figure->min, figure->max,
+                    100 * figure->spread, json_array_size(figure->samples),
+                    figure_remark(remark, figure));
+        else
+            fputs(",,,,,", out);
+        if (report->comparison)
+            print_figure_change(out, row, figure->key);
+        fputc('\n', out);
+    }
+}
+
+void csv_print(FILE *out, const Report *report)
+{
+    bool native = report->result->native;
+    fputs(native ? "region,metric,median,min,max,spread_percent,samples,remark"
+                 : "region,metric,value,calls,ops,per_op",
+          out);
+    if (report->comparison)
+        fputs(native ? ",before,change,change_low,change_high,significant,outcome"
+                     : ",before,change,change_percent,limit,breached,outcome",
+              out);
+    fputc('\n', out);
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, i);
+        char *name = text_field(row.name);
+        (native ? print_figures : print_metrics)(out, report, &row, name);
+        free(name);
+    }
+}

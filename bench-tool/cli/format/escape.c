@@ -1,0 +1,117 @@
+/* Spells names and numbers for the formats. */
+#include "cli/format/escape.h"
+
+#include "cli/util/display.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ELLIPSIS "…"
+
+static const Substitution *substitution_at(const char *text, const Substitution *substitutions)
+{
+    if (isalnum((unsigned char)*text))
+        return NULL;
+    for (const Substitution *each = substitutions; each->from; each++)
+        if (*text == *each->from && strncmp(text, each->from, strlen(each->from)) == 0)
+            return each;
+    return NULL;
+}
+
+void escape_print(FILE *out, const char *text, const Substitution *substitutions)
+{
+    char *shown = display_string(text);
+    for (const char *at = shown; *at;) {
+        const Substitution *found = substitution_at(at, substitutions);
+        if (found) {
+            fputs(found->to, out);
+            at += strlen(found->from);
+        } else {
+            fputc(*at++, out);
+        }
+    }
+    free(shown);
+}
+
+char *escape_string(const char *text, const Substitution *substitutions)
+{
+    char *escaped;
+    size_t size;
+    FILE *out = checked(open_memstream(&escaped, &size));
+    escape_print(out, text, substitutions);
+    return checked(fclose(out) == 0 ? escaped : NULL);
+}
+
+void markup_print(FILE *out, const char *text)
+{
+    static const Substitution markup[] = {
+        {"&", "&amp;"},
+        {"<", "&lt;"},
+        {">", "&gt;"},
+        {"\"", "&quot;"},
+        /* XML forbids U+FFFE and U+FFFF, even as references. */
+        {"\xef\xbf\xbe", "\\xef\\xbf\\xbe"},
+        {"\xef\xbf\xbf", "\\xef\\xbf\\xbf"},
+        {0},
+    };
+    escape_print(out, text, markup);
+}
+
+char *shortened(const char *text, size_t limit)
+{
+    if (strnlen(text, limit + 1) <= limit)
+        return checked(strdup(text));
+    size_t kept = limit - strlen(ELLIPSIS);
+    while (kept > 0 && (text[kept] & 0xc0) == 0x80)
+        kept--;
+    return string_printf("%.*s" ELLIPSIS, (int)kept, text);
+}
+
+char *shortened_key(const char *name, size_t limit)
+{
+    enum { HASH_DIGITS = 16 };
+    if (strlen(name) <= limit)
+        return checked(strdup(name));
+    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a: a key must be the same in every release */
+    for (const char *at = name; *at; at++)
+        hash = (hash ^ (unsigned char)*at) * 0x100000001b3;
+    char *start = shortened(name, limit - HASH_DIGITS);
+    char *key = string_printf("%s%0*" PRIx64, start, HASH_DIGITS, hash);
+    free(start);
+    return key;
+}
+
+static void group_digits(char *text, uint64_t count)
+{
+    char digits[NUMBER_TEXT_SIZE];
+    int length = sprintf(digits, "%" PRIu64, count);
+    for (int i = 0; i <= length; i++) {
+        if (i > 0 && i < length && (length - i) % 3 == 0)
+            *text++ = ',';
+        *text++ = digits[i];
+    }
+}
+
+const char *count_text(char text[NUMBER_TEXT_SIZE], uint64_t count)
+{
+    group_digits(text, count);
+    return text;
+}
+
+const char *growth_text(char text[NUMBER_TEXT_SIZE], int64_t growth)
+{
+    text[0] = growth < 0 ? '-' : '+';
+    group_digits(text + 1, growth < 0 ? -(uint64_t)growth : (uint64_t)growth);
+    return text;
+}
+
+const char *quotient_text(char text[NUMBER_TEXT_SIZE], uint64_t count, uint64_t divisor)
+{
+    if (count % divisor == 0)
+        snprintf(text, NUMBER_TEXT_SIZE, "%" PRIu64, count / divisor);
+    else
+        snprintf(text, NUMBER_TEXT_SIZE, "%.15g", (double)count / (double)divisor);
+    return text;
+}

@@ -1,0 +1,34 @@
+/* Names and numbers as the formats spell them. */
+#ifndef BG_CLI_FORMAT_ESCAPE_H
+#define BG_CLI_FORMAT_ESCAPE_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* A list of these ends with {0}. No `from` starts with a letter or a digit. */
+typedef struct {
+    const char *from, *to;
+} Substitution;
+
+/* Like display_print, with a format's own special characters replaced too. */
+void escape_print(FILE *out, const char *text, const Substitution *substitutions);
+char *escape_string(const char *text, const Substitution *substitutions);
+
+/* For the text and the quoted attributes of XML and HTML. */
+void markup_print(FILE *out, const char *text);
+
+/* A new string of at most `limit` bytes: the text, or its start and an ellipsis. */
+char *shortened(const char *text, size_t limit);
+
+/* The same, for a name that is a key: long names that start alike stay different. */
+char *shortened_key(const char *name, size_t limit);
+
+/* "1,234,567", and a growth as "+1,234" or "-5". */
+enum { NUMBER_TEXT_SIZE = 32 };
+const char *count_text(char text[NUMBER_TEXT_SIZE], uint64_t count);
+const char *growth_text(char text[NUMBER_TEXT_SIZE], int64_t growth);
+
+/* A quotient for programs to read: exact when it is whole, else in fifteen digits. */
+const char *quotient_text(char text[NUMBER_TEXT_SIZE], uint64_t count, uint64_t divisor);
+
+#endif

@@ -1,0 +1,307 @@
+/* Writes the HTML report's data, a region at a time. Costs are arrays in the order of "metrics",
+ * without trailing zeros; names are indices into "names". */
+#include "cli/format/html/data.h"
+
+#include "cli/format/html/sources.h"
+#include "cli/format/rows.h"
+#include "cli/gate/cause.h"
+#include "cli/time/change.h"
+#include "cli/util/display.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Report *report;
+    MetricList metrics;
+    json_t *names, *name_index;
+    json_t *wanted_lines;
+} Page;
+
+/* The HTML parser ends a script at "</script", and treats "<!--" specially. */
+static int write_guarded(const char *text, size_t size, void *out)
+{
+    for (const char *bracket; (bracket = memchr(text, '<', size));) {
+        fwrite(text, 1, (size_t)(bracket - text), out);
+        fputs("\\u003c", out);
+        size -= (size_t)(bracket + 1 - text);
+        text = bracket + 1;
+    }
+    fwrite(text, 1, size, out);
+    return 0;
+}
+
+static void print_json(FILE *out, json_t *json, size_t flags)
+{
+    json_dump_callback(checked(json), write_guarded, out,
+                       flags | JSON_COMPACT | JSON_REAL_PRECISION(9));
+    json_decref(json);
+}
+
+static json_t *shown_json(const char *text)
+{
+    char *shown = display_string(text);
+    json_t *json = checked(json_string(shown));
+    free(shown);
+    return json;
+}
+
+static json_t *name_json(const Page *page, const char *name)
+{
+    json_t *index = json_object_get(page->name_index, name);
+    if (!index) {
+        index = checked(json_integer((json_int_t)json_array_size(page->names)));
+        json_object_set_new(page->name_index, name, index);
+        json_array_append_new(page->names, shown_json(name));
+    }
+    return json_incref(index);
+}
+
+static json_t *costs_json(const Page *page, const uint64_t *values)
+{
+    if (!values)
+        return json_null();
+    json_t *array = checked(json_array());
+    size_t count = page->metrics.count;
+    while (count > 0 && values[page->metrics.items[count - 1]] == 0)
+        count--;
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, json_integer((json_int_t)values[page->metrics.items[i]]));
+    return array;
+}
+
+/* [file, line, inlined from, after, before]. `before` is null where the line is new. */
+static json_t *lines_json(const Page *page, const FunctionChange *change)
+{
+    const Function *function = change->after;
+    if (!function || function->line_count == 0)
+        return NULL;
+    const Line **matches = change->before ? match_lines(change) : NULL;
+    json_t *array = checked(json_array());
+    for (size_t i = 0; i < function->line_count; i++) {
+        const Line *line = &function->lines[i], *match = matches ? matches[i] : NULL;
+        sources_want(page->wanted_lines, line);
+        json_array_append_new(array, json_pack("[oIooo]", name_json(page, line->file),
+                                               (json_int_t)line->line,
+                                               name_json(page, line->inlined ? line->inlined : ""),
+                                               costs_json(page, line->values),
+                                               costs_json(page, match ? match->values : NULL)));
+    }
+    free(matches);
+    return array;
+}
+
+static json_t *function_json(const Page *page, const FunctionChange *change)
+{
+    const Function *function = change->function, *before = change->before, *after = change->after;
+    json_t *json =
+        checked(json_pack("{so so so si}", "name", name_json(page, function->name), "object",
+                          name_json(page, function->object), "file",
+                          name_json(page, function->file), "code", (int)function_class(function)));
+    if (after)
+        json_object_set_new(json, "after", costs_json(page, after->values));
+    if (before)
+        json_object_set_new(json, "before", costs_json(page, before->values));
+    if (before && before->line_count)
+        json_object_set_new(json, "hadLines", json_true());
+    if (change->mark != MARK_NONE)
+        json_object_set_new(json, "mark", json_string(mark_labels[change->mark]));
+    json_t *lines = lines_json(page, change);
+    if (lines)
+        json_object_set_new(json, "lines", lines);
+    return json;
+}
+
+/* [function, parent or -1, costs]. `places` has each function's index in the page's list. */
+static json_t *stacks_json(const Page *page, const Region *region, const size_t *places)
+{
+    if (!region || region->stack_count == 0)
+        return NULL;
+    json_t *array = checked(json_array());
+    for (const StackNode *node = region->stacks; node < region->stacks + region->stack_count;
+         node++)
+        json_array_append_new(array,
+                              json_pack("[IIo]", (json_int_t)places[node->function],
+                                        node->parent == NO_PARENT ? -1 : (json_int_t)node->parent,
+                                        costs_json(page, node->values)));
+    return array;
+}
+
+/* The functions of one side alone, in the shape of a comparison's. */
+static Explanation unpaired_functions(const Region *before, const Region *after)
+{
+    const Region *region = after ? after : before;
+    Explanation list = {.function_count = region ? region->function_count : 0};
+    list.functions = allocate(list.function_count, sizeof *list.functions);
+    for (size_t i = 0; i < list.function_count; i++) {
+        const Function *function = &region->functions[i];
+        list.functions[i] = (FunctionChange){.before = after ? NULL : function,
+                                             .after = after ? function : NULL,
+                                             .function = function};
+    }
+    return list;
+}
+
+static json_t *detail_json(const Page *page, const RegionChange *row)
+{
+    const Region *before = row->before, *after = row->after;
+    Explanation list = {0};
+    if (before && after)
+        list = explain_change(row, change_main_metric(row));
+    bool paired = list.function_count > 0;
+    if (!paired) {
+        explanation_free(&list);
+        list = unpaired_functions(before, after);
+    }
+    size_t *before_places = allocate(before ? before->function_count : 0, sizeof(size_t));
+    size_t *after_places = allocate(after ? after->function_count : 0, sizeof(size_t));
+    json_t *functions = checked(json_array());
+    for (size_t i = 0; i < list.function_count; i++) {
+        const FunctionChange *change = &list.functions[i];
+        json_array_append_new(functions, function_json(page, change));
+        if (before && change->before)
+            before_places[change->before - before->functions] = i;
+        if (after && change->after)
+            after_places[change->after - after->functions] = i;
+    }
+    json_t *json = json_pack("{so sb so* so*}", "functions", functions, "paired", paired, "stacks",
+                             stacks_json(page, after, after_places), "stacksBefore",
+                             stacks_json(page, paired ? before : NULL, before_places));
+    free(before_places);
+    free(after_places);
+    explanation_free(&list);
+    return checked(json);
+}
+
+static json_t *figure_json(const RegionChange *row, const Figure *figure)
+{
+    char remark[FIGURE_TEXT_SIZE], text[FIGURE_TEXT_SIZE];
+    json_t *json =
+        json_pack("{so so ss sf sf sf sf sO ss}", "key", shown_json(figure->key), "label",
+                  shown_json(figure->label), "unit", figure->unit, "median", figure->median, "min",
+                  figure->min, "max", figure->max, "spread", figure->spread, "samples",
+                  figure->samples, "remark", figure_remark(remark, figure));
+    FigureChange change;
+    if (figure_change(row->before, row->after, figure->key, &change))
+        json_object_update_new(json, json_pack("{sf sO ss sb}", "before", change.before.median,
+                                               "samplesBefore", change.before.samples, "change",
+                                               figure_change_text(text, &change), "significant",
+                                               change.significant));
+    return checked(json);
+}
+
+static json_t *figures_json(const Page *page, const RegionChange *row)
+{
+    Figure figures[MAX_FIGURES];
+    size_t count = figures_of(row_timed(page->report, row), figures);
+    json_t *array = count ? checked(json_array()) : NULL;
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, figure_json(row, &figures[i]));
+    return array;
+}
+
+/* {metric: [bound, broken]} */
+static json_t *limits_json(const Page *page, const RegionChange *row)
+{
+    const Comparison *comparison = page->report->comparison;
+    json_t *limits = comparison ? checked(json_object()) : NULL;
+    for (size_t i = 0; comparison && i < page->metrics.count; i++) {
+        Metric metric = page->metrics.items[i];
+        const Limit *limit = comparison_limit(comparison, row, metric);
+        if (limit)
+            json_object_set_new(limits, metric_info[metric].key,
+                                json_pack("[sb]", limit->bound, row_breaches(row, metric)));
+    }
+    return limits;
+}
+
+static json_t *region_json(const Page *page, const RegionChange *row)
+{
+    const Report *report = page->report;
+    RegionChange simulated = *row;
+    simulated.after = row_simulated(report, row);
+    simulated.before = row->before && row->before->metrics ? row->before : NULL;
+    const Region *counted = simulated.after ? simulated.after
+                            : row->after    ? row->after
+                                            : row->before;
+    json_t *json = detail_json(page, &simulated);
+    json_t *head = json_pack(
+        "{so sb si sb sI sI so so so* so*}", "name", name_json(page, row->name), "total",
+        counted->is_total, "outcome", (int)row->outcome, "fails", outcome_fails(row->outcome),
+        "calls", (json_int_t)counted->calls, "ops", (json_int_t)counted->ops, "after",
+        costs_json(page, simulated.after ? simulated.after->values : NULL), "before",
+        costs_json(page, simulated.before ? simulated.before->values : NULL), "limits",
+        limits_json(page, row), "figures", figures_json(page, row));
+    json_object_update_new(json, checked(head));
+    return json;
+}
+
+static json_t *metrics_json(const Page *page)
+{
+    const Result *before = report_before(page->report);
+    size_t summary_count = summary_of(report_metrics(page->report)).count;
+    json_t *array = checked(json_array());
+    for (size_t i = 0; i < page->metrics.count; i++) {
+        Metric metric = page->metrics.items[i];
+        bool is_part = (int)metric >= FIRST_CYCLE_PART && (int)metric <= LAST_CYCLE_PART;
+        json_array_append_new(
+            array, json_pack("{ss ss sb sb sb sb}", "key", metric_info[metric].key, "label",
+                             metric_info[metric].label, "summary", i < summary_count, "part",
+                             is_part, "peak", metric == METRIC_PEAK_HEAP_BYTES, "compared",
+                             before && metric_in(before->metrics, metric)));
+    }
+    return array;
+}
+
+static json_t *labels_json(const char *const *labels, size_t count)
+{
+    json_t *array = checked(json_array());
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, json_string(labels[i]));
+    return array;
+}
+
+/* What the page opens on: the metric asked for, or that of the first failure. */
+static Metric first_metric(const Report *report)
+{
+    if (report->metric != METRIC_COUNT)
+        return report->metric;
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, i);
+        if (row.breach_count)
+            return change_main_metric(&row);
+    }
+    return time_metric(report_metrics(report));
+}
+
+static json_t *header_json(const Page *page)
+{
+    const Report *report = page->report;
+    return json_pack("{so ss ss sb sb so so}", "metrics", metrics_json(page), "firstMetric",
+                     metric_info[first_metric(report)].key, "timeMetric",
+                     metric_info[time_metric(report_metrics(report))].key, "judged",
+                     report->comparison != NULL, "native", report->result->native, "outcomes",
+                     labels_json(outcome_labels, OUTCOME_COUNT), "codes",
+                     labels_json(code_class_labels, CODE_CLASS_COUNT));
+}
+
+void html_data_print(FILE *out, const Report *report)
+{
+    Page page = {report, every_metric_of(report_metrics(report)), checked(json_array()),
+                 checked(json_object()), checked(json_object())};
+    fputc('{', out);
+    print_json(out, header_json(&page), JSON_EMBED);
+    fputs(",\n\"regions\":[", out);
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, i);
+        fputs(i ? ",\n" : "\n", out);
+        print_json(out, region_json(&page, &row), 0);
+    }
+    fputs("],\n\"names\":", out);
+    print_json(out, page.names, 0);
+    fputs(",\n\"sources\":", out);
+    print_json(out, sources_quote(page.wanted_lines), 0);
+    fputc('}', out);
+    json_decref(page.name_index);
+    json_decref(page.wanted_lines);
+}

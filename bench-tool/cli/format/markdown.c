@@ -1,0 +1,100 @@
+/* --format=markdown: a summary for a pull request or a CI step, within GitHub's 1 MiB. */
+#include "cli/format/escape.h"
+#include "cli/format/format.h"
+#include "cli/format/markdown/tables.h"
+#include "cli/format/markdown/text.h"
+#include "cli/format/rows.h"
+#include "cli/format/story.h"
+
+#include <stdlib.h>
+
+/* With the bounds on text, these keep all but the tables of regions under 400 KiB. */
+enum { MAX_NOTICES = 10, MAX_STORIES = 10, MAX_REASONS = 5, MAX_CAUSES = 8 };
+
+static void print_list(FILE *out, const char *lead, const Strings *items, size_t limit)
+{
+    for (size_t i = 0; i < items->count && i < limit; i++) {
+        fprintf(out, "%s- %s", i ? "" : "\n", lead);
+        markdown_sentence(out, items->items[i]);
+        fputc('\n', out);
+    }
+    if (items->count > limit)
+        fprintf(out, "- … and %zu more\n", items->count - limit);
+}
+
+static void print_title(FILE *out, const Report *report, bool has_problems)
+{
+    const Comparison *comparison = report->comparison;
+    bool fails = comparison ? comparison->status != STATUS_PASS : has_problems;
+    fprintf(out, "## %sBenchgrind", fails ? "❌ " : report->gate ? "✅ " : "");
+    if (comparison && (report->gate || fails)) {
+        fputs(": ", out);
+        markdown_sentence(out, comparison->headline);
+    }
+    fputs("\n\nMeasured ", out);
+    char *command = command_text(report->result);
+    markdown_code(out, command, false);
+    free(command);
+    if (report_before(report)) {
+        fputs(" against ", out);
+        markdown_code(out, report_before(report)->source, false);
+    }
+    fputs(".\n", out);
+}
+
+static void print_causes(FILE *out, const Story *story)
+{
+    const Explanation *explanation = &story->explanation;
+    if (story->causes.count == 0)
+        return;
+    fprintf(out, "\n| Function | Code | %s before | After | Growth |\n|:--|:--|--:|--:|--:|\n",
+            metric_info[explanation->metric].label);
+    for (size_t i = 0; i < story->causes.count && i < MAX_CAUSES; i++) {
+        const FunctionChange *cause = &explanation->functions[i];
+        char before[NUMBER_TEXT_SIZE], after[NUMBER_TEXT_SIZE], growth[NUMBER_TEXT_SIZE];
+        fputs("| ", out);
+        markdown_code(out, story->causes.items[i], true);
+        fprintf(out, " | %s | %s | %s | %s |\n", code_class_labels[function_class(cause->function)],
+                count_text(before, cause->before_value), count_text(after, cause->after_value),
+                growth_text(growth, cause->growth));
+    }
+}
+
+static void print_story(FILE *out, const RegionChange *row)
+{
+    Story story = story_of(row);
+    fputs("\n### ", out);
+    markdown_code(out, row->name, false);
+    fprintf(out, ": %s\n", outcome_labels[row->outcome]);
+    print_list(out, "❌ ", &row->reasons, MAX_REASONS);
+    print_causes(out, &story);
+    print_list(out, "", &story.remarks, story.remarks.count);
+    story_free(&story);
+}
+
+static void print_stories(FILE *out, const Report *report, const size_t *order)
+{
+    size_t failed = 0;
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, order[i]);
+        if (outcome_fails(row.outcome) && failed++ < MAX_STORIES)
+            print_story(out, &row);
+    }
+    char text[NUMBER_TEXT_SIZE];
+    if (failed > MAX_STORIES)
+        fprintf(out, "\n… and %s more failed.\n", count_text(text, failed - MAX_STORIES));
+}
+
+void markdown_print(FILE *out, const Report *report)
+{
+    Strings problems = report_problems(report), warnings = report_warnings(report);
+    size_t *order = rows_by_urgency(report);
+    print_title(out, report, problems.count > 0);
+    print_list(out, "**Error:** ", &problems, MAX_NOTICES);
+    print_list(out, "**Note:** ", &warnings, MAX_NOTICES);
+    print_stories(out, report, order);
+    markdown_tables(out, report, order);
+    free(order);
+    strings_free(&problems);
+    strings_free(&warnings);
+}

@@ -1,0 +1,123 @@
+/* Chooses a profile's regions, and writes the lines that Cachegrind and Callgrind share. */
+#include "cli/format/profile.h"
+
+#include "cli/util/display.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const event_names[METRIC_COUNT] = {
+    [METRIC_INSTRUCTIONS] = "Ir",
+    [METRIC_DATA_READS] = "Dr",
+    [METRIC_DATA_WRITES] = "Dw",
+    [METRIC_I1_MISSES] = "I1mr",
+    [METRIC_D1_READ_MISSES] = "D1mr",
+    [METRIC_D1_WRITE_MISSES] = "D1mw",
+    [METRIC_LL_INSTRUCTION_MISSES] = "ILmr",
+    [METRIC_LL_READ_MISSES] = "DLmr",
+    [METRIC_LL_WRITE_MISSES] = "DLmw",
+    [METRIC_BUS_EVENTS] = "Ge",
+    [METRIC_SYSCALLS] = "sysCount",
+};
+
+bool profile_holds(const Report *report, const RegionChange *row, Preference preference)
+{
+    const Result *result = report->result, *before = profile_before(report);
+    const Region *region = row->after ? row->after : row->before;
+    if (!row->after && !before)
+        return false;
+    if (report->region && region->is_total)
+        return strcmp(report->region, TOTAL_NAME) == 0;
+    if (report->region)
+        return fnmatch(report->region, row->name, 0) == 0 || strcmp(report->region, row->name) == 0;
+    bool has_total = result->total && (!before || before->total);
+    if (has_total && (preference == PREFER_TOTAL || result->region_count == 0))
+        return region->is_total;
+    return !region->is_total && !region->nested;
+}
+
+const Result *profile_before(const Report *report)
+{
+    return report->gate ? report_before(report) : NULL;
+}
+
+const char *profile_refusal(const Report *report)
+{
+    if (report->metric == METRIC_PEAK_HEAP_BYTES)
+        return "a peak does not add up over functions; use --metric=allocated_bytes";
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, i);
+        if (profile_holds(report, &row, PREFER_TOTAL))
+            return NULL;
+    }
+    return report->region ? "--region matches no region; `benchgrind report` lists them"
+                          : "the result has neither regions nor a total";
+}
+
+MetricList profile_events(const Report *report, const Metric *usual)
+{
+    MetricList events = {0};
+    if (report->metric != METRIC_COUNT)
+        events.items[events.count++] = report->metric;
+    for (; *usual != METRIC_COUNT; usual++)
+        if (metric_in(report->result->metrics, *usual) && *usual != report->metric)
+            events.items[events.count++] = *usual;
+    return events;
+}
+
+static void print_cache(FILE *out, const json_t *setup, const char *name)
+{
+    json_int_t size, ways, line;
+    if (json_unpack(json_object_get(setup, name), "[III]", &size, &ways, &line) == 0)
+        fprintf(out, "desc: %s cache: %lld B, %lld B, %lld-way associative\n", name, size, line,
+                ways);
+}
+
+void profile_print_header(FILE *out, const Report *report, const MetricList *events)
+{
+    print_cache(out, report->result->setup, "I1");
+    print_cache(out, report->result->setup, "D1");
+    print_cache(out, report->result->setup, "LL");
+    if (report->region) {
+        fputs("desc: Regions: ", out);
+        display_print(out, report->region);
+        fputc('\n', out);
+    }
+    char *command = command_text(report->result);
+    fputs("cmd: ", out);
+    display_print(out, command);
+    free(command);
+    fputs("\nevents:", out);
+    for (size_t i = 0; i < events->count; i++) {
+        Metric metric = events->items[i];
+        fprintf(out, " %s", event_names[metric] ? event_names[metric] : metric_info[metric].key);
+    }
+    fputc('\n', out);
+}
+
+void profile_print_costs(FILE *out, const MetricList *events, const uint64_t values[METRIC_COUNT])
+{
+    for (size_t i = 0; i < events->count; i++)
+        fprintf(out, " %" PRId64, (int64_t)values[events->items[i]]);
+    fputc('\n', out);
+}
+
+void profile_print_name(FILE *out, const char *key, const char *name)
+{
+    fprintf(out, "%s=", key);
+    /* To Callgrind's readers, "(1)" refers to an earlier name. */
+    bool like_reference = name[0] == '(' && isdigit((unsigned char)name[1]);
+    if (like_reference)
+        fputs("\\x28", out);
+    display_print(out, *name ? name + like_reference : UNKNOWN_NAME);
+    fputc('\n', out);
+}
+
+void costs_add(uint64_t sum[METRIC_COUNT], const uint64_t values[METRIC_COUNT])
+{
+    for (size_t i = 0; i < METRIC_COUNT; i++)
+        sum[i] += values[i];
+}

@@ -1,0 +1,176 @@
+/* Gives one result and a comparison the same shape. */
+#include "cli/format/rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+size_t row_count(const Report *report)
+{
+    if (report->comparison && report->comparison->comparable)
+        return report->comparison->change_count;
+    return report->result->region_count + (report->result->total != NULL);
+}
+
+static RegionChange unjudged_row(const Result *result, size_t index)
+{
+    const Region *region = index < result->region_count ? &result->regions[index] : result->total;
+    return (RegionChange){.name = region->name, .after = region, .outcome = OUTCOME_NOT_JUDGED};
+}
+
+static RegionChange judged_row(const Comparison *comparison, size_t index)
+{
+    if (comparison->comparable)
+        return comparison->changes[index];
+    bool is_total = index == comparison->after->region_count;
+    RegionChange row = comparison->changes[is_total ? comparison->change_count - 1 : index];
+    row.before = NULL;
+    return row;
+}
+
+RegionChange row_at(const Report *report, size_t index)
+{
+    RegionChange row = report->comparison ? judged_row(report->comparison, index)
+                                          : unjudged_row(report->result, index);
+    const Region *region = row.after ? row.after : row.before;
+    if (!*row.name)
+        row.name = "(unnamed)";
+    else if (strcmp(row.name, "(unnamed)") == 0)
+        row.name = "\\x28unnamed)";
+    else if (!region->is_total && strcmp(row.name, TOTAL_NAME) == 0)
+        row.name = "\\x28total)";
+    return row;
+}
+
+size_t *rows_by_urgency(const Report *report)
+{
+    static const Outcome urgency[OUTCOME_COUNT] = {
+        OUTCOME_MISSING, OUTCOME_LOST_WORK, OUTCOME_REGRESSED, OUTCOME_RUNTIME,    OUTCOME_IMPROVED,
+        OUTCOME_NEW,     OUTCOME_PASSED,    OUTCOME_UNCHANGED, OUTCOME_NOT_JUDGED,
+    };
+    size_t count = row_count(report), placed = 0;
+    size_t *order = allocate(count, sizeof *order);
+    for (size_t rank = 0; rank < OUTCOME_COUNT; rank++)
+        for (size_t i = 0; i < count; i++)
+            if (row_at(report, i).outcome == urgency[rank])
+                order[placed++] = i;
+    return order;
+}
+
+bool row_breaches(const RegionChange *row, Metric metric)
+{
+    for (size_t i = 0; i < row->breach_count; i++)
+        if (row->breaches[i].metric == metric)
+            return true;
+    return false;
+}
+
+static const Region *region_of_kind(const Report *report, const RegionChange *row, bool native)
+{
+    const Result *beside = report->beside;
+    if (report->result->native == native)
+        return row->after;
+    if (!beside || beside->native != native || !row->after)
+        return NULL;
+    return row->after->is_total ? beside->total : result_find(beside, row->after->name);
+}
+
+const Region *row_simulated(const Report *report, const RegionChange *row)
+{
+    return region_of_kind(report, row, false);
+}
+
+const Region *row_timed(const Report *report, const RegionChange *row)
+{
+    return region_of_kind(report, row, true);
+}
+
+MetricSet report_metrics(const Report *report)
+{
+    return report->result->metrics | (report->beside ? report->beside->metrics : 0);
+}
+
+const Result *report_before(const Report *report)
+{
+    const Comparison *comparison = report->comparison;
+    return comparison && comparison->comparable ? comparison->before : NULL;
+}
+
+static void add_notices(Strings *list, const Notice *notices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        strings_add(list, "%s", notices[i].message);
+}
+
+static void add_strings(Strings *list, const Strings *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        strings_add(list, "%s", more->items[i]);
+}
+
+Strings report_problems(const Report *report)
+{
+    Strings problems = {0};
+    if (report->comparison)
+        add_strings(&problems, &report->comparison->problems);
+    else
+        add_notices(&problems, report->result->errors, report->result->error_count);
+    return problems;
+}
+
+Strings report_warnings(const Report *report)
+{
+    Strings warnings = {0};
+    if (report->comparison)
+        add_strings(&warnings, &report->comparison->notes);
+    add_notices(&warnings, report->result->warnings, report->result->warning_count);
+    if (report->beside)
+        add_notices(&warnings, report->beside->warnings, report->beside->warning_count);
+    return warnings;
+}
+
+char *command_text(const Result *result)
+{
+    char *text;
+    size_t size, index;
+    const json_t *word;
+    FILE *out = checked(open_memstream(&text, &size));
+    json_array_foreach (result->command, index, word)
+        fprintf(out, "%s%s", index ? " " : "", json_string_value(word));
+    if (ftell(out) == 0)
+        fputs("(unknown program)", out);
+    return checked(fclose(out) == 0 ? text : NULL);
+}
+
+MetricList summary_of(MetricSet set)
+{
+    MetricList list = {0};
+    for (const Metric *metric = summary_metrics; *metric != METRIC_COUNT; metric++)
+        if (metric_in(set, *metric))
+            list.items[list.count++] = *metric;
+    return list;
+}
+
+MetricList every_metric_of(MetricSet set)
+{
+    MetricList list = summary_of(set);
+    for (size_t i = 0; i < list.count; i++)
+        set &= ~METRIC_BIT(list.items[i]);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (metric_in(set, metric))
+            list.items[list.count++] = metric;
+    return list;
+}
+
+MetricList tracked_metrics(const Report *report, MetricSet set)
+{
+    if (report->metric == METRIC_COUNT)
+        return summary_of(set);
+    return every_metric_of(set & METRIC_BIT(report->metric));
+}
+
+Metric time_metric(MetricSet set)
+{
+    if (metric_in(set, METRIC_MODELLED_CYCLES))
+        return METRIC_MODELLED_CYCLES;
+    return metric_in(set, METRIC_ESTIMATED_CYCLES) ? METRIC_ESTIMATED_CYCLES : METRIC_INSTRUCTIONS;
+}

@@ -1,0 +1,17 @@
+/* Why a region changed, in the words that every format uses. */
+#ifndef BG_CLI_FORMAT_STORY_H
+#define BG_CLI_FORMAT_STORY_H
+
+#include "cli/gate/cause.h"
+
+typedef struct {
+    Explanation explanation; /* its first `cause_count` functions are the causes */
+    Strings causes;          /* their names, with mark and line */
+    Strings remarks;         /* whose code grew, and which part of the modelled cycles */
+} Story;
+
+/* Empty unless both sides have functions. */
+Story story_of(const RegionChange *row);
+void story_free(Story *story);
+
+#endif
