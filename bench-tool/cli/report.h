@@ -20,4 +20,7 @@ typedef struct {
 /* The `text` format. */
 void text_print(FILE *out, const Report *report);
 
+/* Only its end: the verdict on a comparison, and the causes of a failure. */
+void text_print_verdict(FILE *out, const Report *report);
+
 #endif

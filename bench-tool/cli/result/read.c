@@ -78,12 +78,24 @@ Result *result_read(const char *path, char **problem)
     return result;
 }
 
-Result *result_load(const char *path)
+static Result *or_complain(Result *result, char *problem)
 {
-    char *problem;
-    Result *result = result_read(path, &problem);
     if (!result)
         complain("%s", problem);
     free(problem);
     return result;
+}
+
+Result *result_adopt(json_t *json, const char *source)
+{
+    char *problem;
+    Result *result = result_from_json(json, source, &problem);
+    return or_complain(result, problem);
+}
+
+Result *result_load(const char *path)
+{
+    char *problem;
+    Result *result = result_read(path, &problem);
+    return or_complain(result, problem);
 }

@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 const Region *result_find(const Result *result, const char *name)
 {
@@ -25,6 +26,12 @@ void result_add_error(Result *result, const char *kind, const char *region, cons
     result->errors[result->error_count++] =
         (Notice){json_string_value(json_object_get(error, "kind")), json_string_value(message),
                  json_string_value(json_object_get(error, "region"))};
+}
+
+void result_set_source(Result *result, const char *source)
+{
+    free(result->source);
+    result->source = checked(strdup(source));
 }
 
 static void region_free(Region *region)

@@ -102,10 +102,12 @@ Result *result_parse(const char *text, size_t size, const char *source, char **p
 /* The same from a file; "-" is standard input. */
 Result *result_read(const char *path, char **problem);
 
-/* The same, but on failure it complains. */
+/* result_from_json and result_read, but on failure they complain. */
+Result *result_adopt(json_t *json, const char *source);
 Result *result_load(const char *path);
 
 void result_free(Result *result);
+void result_set_source(Result *result, const char *source);
 
 /* A region by name, or NULL. */
 const Region *result_find(const Result *result, const char *name);
@@ -117,7 +119,10 @@ void result_add_error(Result *result, const char *kind, const char *region, cons
 /* Writes the document, a function to a line. The caller checks the stream. */
 void result_print(FILE *out, const Result *result);
 
-/* Replaces a file atomically. On failure it complains, and the file is as it was. */
+/* Replaces a file atomically. On failure the file is as it was, and errno says why. */
+bool result_write(const Result *result, const char *path);
+
+/* The same, but on failure it complains. */
 bool result_save(const Result *result, const char *path);
 
 /* Whether a function is the user's own, the allocator, or the loader and the C and C++ runtimes. */

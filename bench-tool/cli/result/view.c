@@ -29,6 +29,8 @@ typedef struct {
 
 typedef enum { OPTIONAL, REQUIRED } Need;
 
+enum { MOST_SHARDS = 10000 };
+
 static void print_place(FILE *out, const Place *place)
 {
     if (place->parent)
@@ -291,7 +293,7 @@ static void read_setup(Reader *reader, const Place *at)
 
     json_t *shard = list_member(reader, setup, KEY(at, "shard"), JSON_INTEGER);
     uint64_t number = count_at(shard, 0), count = count_at(shard, 1);
-    if (shard && (number < 1 || number > count || count > UINT32_MAX))
+    if (shard && (number < 1 || number > count || count > MOST_SHARDS))
         refuse(reader, KEY(at, "shard"), "must be [K, N] with K from 1 to N", shard);
     result->shard = (Shard){(uint32_t)number, (uint32_t)count};
 }

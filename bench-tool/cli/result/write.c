@@ -90,9 +90,14 @@ void result_print(FILE *out, const Result *result)
     print_document(out, result);
 }
 
+bool result_write(const Result *result, const char *path)
+{
+    return make_parents(path) && file_replace(path, print_document, result);
+}
+
 bool result_save(const Result *result, const char *path)
 {
-    if (make_parents(path) && file_replace(path, print_document, result))
+    if (result_write(result, path))
         return true;
     complain("cannot write %s: %s", path, strerror(errno));
     return false;

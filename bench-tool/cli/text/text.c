@@ -90,6 +90,11 @@ static void print_verdict(const Page *page, const Comparison *comparison)
                           explained++ < MOST_EXPLAINED || page->report->verbose);
 }
 
+void text_print_verdict(FILE *out, const Report *report)
+{
+    print_verdict(&(Page){out, report}, report->comparison);
+}
+
 void text_print(FILE *out, const Report *report)
 {
     const Page page = {out, report};

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *checked(void *allocated)
 {
@@ -40,6 +41,17 @@ char *string_printf(const char *format, ...)
     va_start(arguments, format);
     char *text = string_vprintf(format, arguments);
     va_end(arguments);
+    return text;
+}
+
+char *string_join(const char *const *items, const char *separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; items[i]; i++)
+        size += strlen(separator) + strlen(items[i]);
+    char *text = allocate(size, 1), *end = text;
+    for (size_t i = 0; items[i]; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), items[i]);
     return text;
 }
 

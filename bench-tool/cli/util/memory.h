@@ -29,6 +29,9 @@ void *grow(void *array, size_t count, size_t size) __attribute__((returns_nonnul
 char *string_printf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 char *string_vprintf(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
+/* Joins a list that ends with NULL into a new string. */
+char *string_join(const char *const *items, const char *separator) __attribute__((returns_nonnull));
+
 /* A list that owns its strings. When not empty, `items` ends with NULL. Start it as {0}. */
 typedef struct {
     char **items;

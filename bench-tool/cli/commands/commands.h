@@ -1,0 +1,34 @@
+/* The table of commands. */
+#ifndef BG_CLI_COMMANDS_H
+#define BG_CLI_COMMANDS_H
+
+#include "cli/options/options.h"
+#include "cli/status.h"
+
+typedef struct {
+    const char *name;
+    unsigned bit; /* its FOR_… in the table of options */
+    Status (*perform)(const Options *options);
+    size_t least_operands, most_operands;
+    bool runs_program;
+    const char *usage, *summary, *examples;
+} Command;
+
+/* Ends with a row that has no name. */
+extern const Command command_table[];
+
+/* By name. Without one it complains and returns NULL. */
+const Command *command_find(const char *name);
+
+Status command_run(const Options *options);
+Status command_check(const Options *options);
+Status command_compare(const Options *options);
+Status command_report(const Options *options);
+Status command_merge(const Options *options);
+Status command_help(const Options *options);
+Status command_completion(const Options *options);
+
+void print_overview(FILE *out);
+void print_command_help(const Command *command);
+
+#endif

@@ -1,0 +1,148 @@
+/* The store: last/HASH.json, and baselines/NAME/HASH.json for each command line. */
+#include "cli/commands/history.h"
+
+#include "cli/util/display.h"
+#include "cli/util/files.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_STORE ".benchgrind"
+
+static const char *store_of(const Options *options)
+{
+    return options->store ? options->store : DEFAULT_STORE;
+}
+
+/* FNV-1a, with the string's end. */
+static uint64_t hash_on(uint64_t hash, const char *text)
+{
+    do
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+    while (*text++);
+    return hash;
+}
+
+static uint64_t command_hash(const Options *options)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (char *const *word = options->program; *word; word++)
+        hash = hash_on(hash, *word);
+    return hash;
+}
+
+static char *last_path(const Options *options, const Result *result)
+{
+    json_t *setup = checked(json_copy(result->setup));
+    json_object_del(setup, "detail");
+    char *text = checked(json_dumps(setup, JSON_SORT_KEYS));
+    char *path = string_printf("%s/last/%016" PRIx64 ".json", store_of(options), hash_on(command_hash(options), text));
+    free(text);
+    json_decref(setup);
+    return path;
+}
+
+/* A name is often a branch's, with slashes; it stays one folder inside the store. */
+static char *baseline_folder(const Options *options, const char *name, bool native)
+{
+    char *escaped = allocate(strlen(name) + 1, strlen("%HH")), *end = escaped;
+    for (const unsigned char *letter = (const unsigned char *)name; *letter; letter++) {
+        bool plain = (isascii(*letter) && isalnum(*letter)) || strchr(end == escaped ? "_-" : "_-.", *letter);
+        end += sprintf(end, plain ? "%c" : "%%%02x", *letter);
+    }
+    char *folder = string_printf("%s/%s/%s", store_of(options), native ? "timings" : "baselines", escaped);
+    free(escaped);
+    return folder;
+}
+
+static char *baseline_path(const Options *options, const char *folder)
+{
+    return string_printf("%s/%016" PRIx64 ".json", folder, command_hash(options));
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+/* A name that holds one command line serves any other, as when two builds are compared. */
+static Result *only_baseline(const Options *options, const char *folder)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, NULL);
+    Result *result = NULL;
+    if (count == 1) {
+        char *path = string_printf("%s/%s", folder, entries[0]->d_name);
+        result = result_load(path);
+        free(path);
+    } else {
+        complain("there is no baseline \"%s\"%s in %s; keep one with --save-baseline", options->baseline,
+                 count > 1 ? " for this command line" : "", store_of(options));
+    }
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return result;
+}
+
+static Result *with_source(Result *result, char *source)
+{
+    if (result)
+ result_set_source(result, source);
+ free(source);
+    return result;
+}
+
+Result *history_baseline(const Options *options, bool native)
+{
+    char *folder = baseline_folder(options, options->baseline, native);
+    char *path = baseline_path(options, folder);
+    Result *result = access(path, F_OK) == 0 ? result_load(path) : only_baseline(options, folder);
+    free(path);
+    free(folder);
+    return with_source(result, string_printf("the baseline \"%s\"", options->baseline));
+}
+
+Result *history_last(const Options *options, const Result *result)
+{
+    char *path = last_path(options, result);
+    Result *last = access(path, F_OK) == 0 ? result_load(path) : NULL;
+    free(path);
+    return with_source(last, string_printf("the last run"));
+}
+
+static void print_text(FILE *out, const void *text)
+{
+    fputs(text, out);
+}
+
+/* Keeps the default store out of version control, with no edit to the user's files. */
+static void hide_from_git(void)
+{
+    static const char path[] = DEFAULT_STORE "/.gitignore";
+    if (access(path, F_OK) != 0 && make_parents(path))
+        file_replace(path, print_text, "*\n");
+}
+
+bool history_keep(const Options *options, const Result *result)
+{
+    if (!options->store)
+        hide_from_git();
+    char *last = last_path(options, result);
+    if (!result_write(result, last))
+        complain("note: this run is not kept for the next: cannot write %s: %s; --store chooses another folder", last, strerror(errno));
+    free(last);
+    if (!options->save_baseline)
+        return true;
+    char *folder = baseline_folder(options, options->save_baseline, result->native);
+    char *path = baseline_path(options, folder);
+    bool saved = result_save(result, path);
+    free(path);
+    free(folder);
+    return saved;
+}

@@ -1,0 +1,16 @@
+/* The runs that are kept between commands: the last of each program, and named baselines. */
+#ifndef BG_CLI_COMMANDS_HISTORY_H
+#define BG_CLI_COMMANDS_HISTORY_H
+
+#include "cli/options/options.h"
+
+/* The baseline that --baseline names. Without one it complains and returns NULL. */
+Result *history_baseline(const Options *options, bool native);
+
+/* The last run of this command line with this result's setup, or NULL. */
+Result *history_last(const Options *options, const Result *result);
+
+/* Keeps a result as the last run, and under --save-baseline. Only the latter can fail. */
+bool history_keep(const Options *options, const Result *result);
+
+#endif

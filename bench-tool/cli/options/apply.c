@@ -1,0 +1,111 @@
+/* Finds an option's row, checks its value and stores it. */
+#include "cli/options/apply.h"
+
+#include "cli/options/table.h"
+#include "cli/options/values.h"
+#include "cli/util/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const Option *find_option(const char *name, Nearest *nearest)
+{
+    for (const Option *option = option_table; option->name; option++) {
+        if (spelling_equal(name, option->name))
+            return option;
+        nearest_offer(nearest, option->name);
+    }
+    return NULL;
+}
+
+static uint64_t row_bit(const Option *option)
+{
+    return (uint64_t)1 << (option - option_table);
+}
+
+static void add_to_list(Source *source, const Option *option, const char *value)
+{
+    Options *options = source->options;
+    Strings *list = option_field(options, option);
+    if (!(source->seen & row_bit(option)))
+        strings_free(list);
+    /* A weaker source's --unpin must not undo this one's --pin. */
+    if (list == &options->pin && !(source->seen & row_bit(find_option("unpin", &(Nearest){.word = ""}))))
+        strings_free(&options->unpin);
+    source->seen |= row_bit(option);
+    strings_add(list, "%s", value);
+}
+
+static char *store(Source *source, const Option *option, const char *value)
+{
+    static const char *const yes_or_no[] = {"yes", "no", NULL};
+    const char *const *choices = option->kind == OPTION_FLAG ? yes_or_no : option->choices;
+    char *problem = choices ? choose(value, choices, &value) : option->check ? option->check(value) : NULL;
+    if (problem)
+        return problem;
+    Options *options = source->options;
+    void *field = option_field(options, option);
+    switch (option->kind) {
+    case OPTION_FLAG:
+        *(bool *)field = strcmp(value, "yes") == 0;
+        break;
+    case OPTION_TEXT:
+        strings_add(&options->texts, "%s", value);
+        *(const char **)field = options->texts.items[options->texts.count - 1];
+        break;
+    case OPTION_LIST:
+        add_to_list(source, option, value);
+        break;
+    case OPTION_LIMIT:
+        return limits_add(field, value);
+    }
+    return NULL;
+}
+
+static char *set_option(Source *source, const Option *option, const char *value)
+{
+    bool taken = option->commands & source->command->bit;
+    if (!taken && !source->shared)
+        return string_printf("`benchgrind %s` does not take --%s", source->command->name, option->name);
+    if (!value || !*value)
+        return string_printf("--%s needs a value: --%s=%s", option->name, option->name,
+                             option->argument ? option->argument : option->choices ? option->choices[0] : "yes");
+    /* Another command's option is checked all the same, and dropped. */
+    Options dropped = {0};
+    char *problem = store(taken ? source : &(Source){.options = &dropped}, option, value);
+    options_free(&dropped);
+    char *placed = problem ? string_printf("--%s=%s: %s", option->name, value, problem) : NULL;
+    free(problem);
+    return placed;
+}
+
+char *apply_option(Source *source, char *const **words)
+{
+    const char *word = *(*words)++;
+    if (strcmp(word, "-h") == 0)
+        word = "--help";
+    size_t dashes = strspn(word, "-");
+    const char *equals = strchrnul(word, '=');
+    char *name = checked(strndup(word + dashes, (size_t)(equals - word) - dashes));
+    Nearest nearest = {.word = name};
+    const Option *option = find_option(name, &nearest);
+    free(name);
+    const char *meant = option ? option->name : nearest.best;
+    if (!option || dashes != 2)
+        return string_printf("unknown option %.*s%s%s%s", (int)(equals - word), word,
+                             meant ? "; did you mean --" : "", meant ? meant : "", meant ? "?" : "");
+    const char *value = *equals ? equals + 1 : option->kind == OPTION_FLAG ? "yes" : NULL;
+    if (!value && **words && strncmp(**words, "--", 2) != 0)
+        value = *(*words)++;
+    return set_option(source, option, value);
+}
+
+void options_free(Options *options)
+{
+    for (const Option *option = option_table; option->name; option++)
+        if (option->kind == OPTION_LIST)
+            strings_free(option_field(options, option));
+    limits_free(&options->limits);
+    strings_free(&options->operands);
+    strings_free(&options->texts);
+}

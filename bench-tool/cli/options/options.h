@@ -1,0 +1,25 @@
+/* What the user asked for, from flags, BENCHGRIND_OPTS and .benchgrindrc. */
+#ifndef BG_CLI_OPTIONS_H
+#define BG_CLI_OPTIONS_H
+
+#include "cli/gate/limit.h"
+
+/* A text option is NULL until it is set. Values have passed their row's check. */
+typedef struct {
+    bool help, update, verify, verbose;
+    const char *out, *baseline, *save_baseline, *store, *beside;
+    const char *format, *metric, *region, *colour;
+    const char *jobs, *shard, *linger;
+    const char *sim, *i1, *d1, *ll, *cycle_weights, *whole_program, *detail, *heap, *cpu, *cores;
+    const char *collect_bus;
+    Strings functions, filters, pin, unpin;
+    Limits limits;
+
+    Strings operands;
+    char *const *program; /* ends with NULL */
+    Strings texts;        /* owns the text options */
+} Options;
+
+void options_free(Options *options);
+
+#endif

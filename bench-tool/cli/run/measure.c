@@ -1,0 +1,60 @@
+/* From options to an attempt, and its verification. */
+#include "cli/run/measure.h"
+
+#include "cli/commands/output.h"
+#include "cli/run/tool_arguments.h"
+#include "cli/run/verify.h"
+#include "cli/util/display.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { DEFAULT_LINGER = 5 };
+
+static unsigned number_or(const char *text, unsigned otherwise)
+{
+    return text ? (unsigned)strtoul(text, NULL, 10) : otherwise;
+}
+
+static Attempt plan(const Options *options, const Result *baseline)
+{
+    Attempt attempt = {.program = options->program,
+                       .jobs = number_or(options->jobs, 1),
+                       .linger = number_or(options->linger, DEFAULT_LINGER),
+                       .output = output_is_reserved(options) ? STDERR_FILENO : STDOUT_FILENO};
+    if (options->shard)
+        shard_parse(options->shard, &attempt.shard);
+    else if (baseline)
+        attempt.shard = baseline->shard;
+    return attempt;
+}
+
+static void show_progress(const char *doing, const Options *options)
+{
+    if (isatty(STDERR_FILENO))
+        complain("%s %s", doing, options->program[0]);
+}
+
+Result *measure(const Options *options, const Result *baseline, bool must_finish)
+{
+    Strings tool = {0};
+    Attempt attempt = plan(options, baseline);
+    Input input = input_start(options->verify || attempt.jobs > 1);
+    attempt.tool = &tool;
+    attempt.input = &input;
+    attempt.must_finish = must_finish;
+    /* The tool was built against one Valgrind, and must run with that one's files. */
+    unsetenv("VALGRIND_LIB");
+    show_progress("measuring", options);
+    Result *result = tool_arguments(&tool, options, baseline) ? attempt_run(&attempt) : NULL;
+    if (result && !result->total && result->region_count == 0 && result->shard.count <= 1 && result->error_count == 0)
+        result_add_error(result, "nothing-measured", NULL, "nothing was measured: the program entered no region, and --whole-program=no leaves out the total");
+    if (result && options->verify && result->error_count == 0) {
+        show_progress("verifying", options);
+        if (!verify(&attempt, result))
+            result_add_error(result, "not-verified", NULL, "the program could not be measured again under shaken conditions");
+    }
+    input_finish(&input);
+    strings_free(&tool);
+    return result;
+}

@@ -1,0 +1,113 @@
+/* Turns options, and a baseline's setup, into the tool's command line. */
+#include "config.h"
+
+#include "cli/run/tool_arguments.h"
+
+#include "cli/options/table.h"
+#include "cli/options/values.h"
+#include "cli/util/display.h"
+#include "cli/util/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The launcher runs ITS-FOLDER/NAME-PLATFORM, so a name can climb out to ours. VALGRIND_LIB would
+ * work too, but would put the place of the install into the program's environment. */
+static bool add_tool(Strings *arguments)
+{
+    static const char suffix[] = "-" VALGRIND_PLATFORM;
+    static const char up[] = "../../../../../../../../../../../../../../../../";
+    char *tool = tool_file("benchgrind-" VALGRIND_PLATFORM);
+    const char *absent = access(tool, X_OK) != 0 ? tool : access(VALGRIND_LAUNCHER, X_OK) != 0 ? VALGRIND_LAUNCHER : NULL;
+    if (absent)
+        complain("cannot run %s: %s; install %s again", absent, strerror(errno), absent == tool ? "Benchgrind" : "Valgrind");
+    strings_add(arguments, "%s", VALGRIND_LAUNCHER);
+    strings_add(arguments, "--tool=%s%s%.*s", up, up, (int)(strlen(tool) - strlen(suffix)) - 1, tool + 1);
+    free(tool);
+    return !absent;
+}
+
+/* A setting as it is typed, or NULL: "cache", "yes", "32768,8,64". */
+static char *setting_text(const json_t *setting)
+{
+    if (json_is_string(setting))
+        return name_decode(json_string_value(setting));
+    if (json_is_boolean(setting))
+        return string_printf("%s", json_is_true(setting) ? "yes" : "no");
+    if (!json_is_integer(setting) && !json_is_array(setting))
+        return NULL;
+    return checked(json_dumps(setting, JSON_ENCODE_ANY | JSON_COMPACT | JSON_EMBED));
+}
+
+/* A value that this release does not know is left out, and so shows as a conflict of setups. */
+static void inherit(Strings *arguments, const Option *option, const json_t *setting)
+{
+    char *text = setting_text(setting), *problem = NULL;
+    if (text && (option->choices || option->check))
+        problem = option->choices ? choose(text, option->choices, &(const char *){0}) : option->check(text);
+    if (text && !problem)
+        strings_add(arguments, "--%s=%s", option->name, text);
+    free(problem);
+    free(text);
+}
+
+static void add_option(Strings *arguments, const Options *options, const Option *option, const json_t *setting)
+{
+    if (option->kind == OPTION_LIST) {
+        const Strings *values = option_field(options, option);
+        for (size_t i = 0; i < values->count; i++)
+            strings_add(arguments, "--%s=%s", option->name, values->items[i]);
+        for (size_t i = 0; values->count == 0 && i < json_array_size(setting); i++)
+            inherit(arguments, option, json_array_get(setting, i));
+        return;
+    }
+    const char *value = *(const char **)option_field(options, option);
+    if (value)
+        strings_add(arguments, "--%s=%s", option->name, value);
+    else
+        inherit(arguments, option, setting);
+}
+
+static unsigned pin_set(const Strings *lists)
+{
+    unsigned set = 0;
+    for (size_t i = 0; i < lists->count; i++)
+        free(pins_parse(lists->items[i], &set));
+    return set;
+}
+
+static void add_pins(Strings *arguments, const Options *options, const json_t *inherited)
+{
+    unsigned chosen = pin_set(&options->pin), dropped = pin_set(&options->unpin);
+    if (options->pin.count == 0 && options->unpin.count == 0 && !inherited)
+        return;
+    Strings names = {0};
+    for (size_t i = 0; pin_names[i]; i++) {
+        bool wanted = options->pin.count > 0 ? chosen >> i & 1 : !inherited || json_object_get(inherited, pin_names[i]);
+        if (wanted && !(dropped >> i & 1))
+            strings_add(&names, "%s", pin_names[i]);
+    }
+    if (names.count == 0)
+        strings_add(&names, "none");
+    char *list = string_join((const char *const *)names.items, ",");
+    strings_add(arguments, "--pin=%s", list);
+    free(list);
+    strings_free(&names);
+}
+
+bool tool_arguments(Strings *arguments, const Options *options, const Result *baseline)
+{
+    static const char *const core[] = {"-q", "--command-line-only=yes", "--trace-children=yes", "--vgdb=no"};
+    const json_t *setup = baseline && !baseline->native ? baseline->setup : NULL;
+    if (!add_tool(arguments))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(core); i++)
+        strings_add(arguments, "%s", core[i]);
+    for (const Option *option = option_table; option->name; option++)
+        if (option->setup_key)
+            add_option(arguments, options, option, json_object_get(setup, option->setup_key));
+    add_pins(arguments, options, json_object_get(setup, "pins"));
+    return true;
+}

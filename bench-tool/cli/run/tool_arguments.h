@@ -1,0 +1,11 @@
+/* The command line that runs the tool. */
+#ifndef BG_CLI_TOOL_ARGUMENTS_H
+#define BG_CLI_TOOL_ARGUMENTS_H
+
+#include "cli/options/options.h"
+
+/* Adds Valgrind, the tool, and the tool's options but for --shard: the user's, and else those of
+ * the baseline, which may be NULL. If the tool is not installed it complains and returns false. */
+bool tool_arguments(Strings *arguments, const Options *options, const Result *baseline);
+
+#endif

@@ -1,0 +1,139 @@
+/* Changes what should not matter, and reports the regions to which it did. */
+#include "cli/run/verify.h"
+
+#include "cli/gate/cause.h"
+#include "cli/util/display.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static void pad_environment(int size)
+{
+    setenv("BENCHGRIND_PADDING", string_printf("%0*d", size, 0), true);
+}
+
+static void use_one_core(void)
+{
+    pad_environment(1000);
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    CPU_SET((size_t)sched_getcpu(), &cores);
+    sched_setaffinity(0, sizeof cores, &cores);
+}
+
+static void change_stack_limit(void)
+{
+    pad_environment(5333);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0)
+        return;
+    bool may_grow = limit.rlim_cur < limit.rlim_max - limit.rlim_max / 2;
+    limit.rlim_cur = may_grow ? limit.rlim_cur + limit.rlim_cur / 2 : limit.rlim_cur - (1 << 16);
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
+static const struct {
+    void (*prepare)(void);
+    const char *description;
+} shakes[] = {
+    {use_one_core, "with a larger environment, one core and no output"},
+    {change_stack_limit, "with a larger environment, another stack limit and no output"},
+};
+
+/* The metric that best shows a move, or METRIC_COUNT if there was none. */
+static Metric moved_metric(const RegionChange *change)
+{
+    const uint64_t *was = change->before->values, *is = change->after->values;
+    const Metric telling[] = {METRIC_INSTRUCTIONS, change_main_metric(change)};
+    for (size_t i = 0; i < COUNT_OF(telling); i++)
+        if (was[telling[i]] != is[telling[i]])
+            return telling[i];
+    Metric metric = 0;
+    while (metric < METRIC_COUNT && was[metric] == is[metric])
+        metric++;
+    return metric;
+}
+
+static char *describe_move(const RegionChange *change, Metric metric)
+{
+    Explanation explanation = explain_change(change, metric);
+    Strings parts = {0};
+    strings_add(&parts, "%s went from %" PRIu64 " to %" PRIu64, metric_info[metric].key,
+                change->before->values[metric], change->after->values[metric]);
+    for (size_t i = 0; i < explanation.cause_count; i++)
+        strings_add(&parts, "%+" PRId64 " in %s", explanation.functions[i].growth, explanation.functions[i].function->name);
+    char *text = string_join((const char *const *)parts.items, ", ");
+    strings_free(&parts);
+    explanation_free(&explanation);
+    return text;
+}
+
+typedef struct {
+    Result *result;
+    const char *conditions;
+    json_t *moved; /* the names already reported */
+} Findings;
+
+static void check_region(Findings *findings, const Region *first, const Region *again)
+{
+    RegionChange change = {.name = first ? first->name : again->name, .before = first, .after = again};
+    Metric metric = first && again ? moved_metric(&change) : METRIC_INSTRUCTIONS;
+    if (metric == METRIC_COUNT || json_object_get(findings->moved, change.name))
+        return;
+    json_object_set_new(findings->moved, change.name, json_true());
+    char *move = first && again ? describe_move(&change, metric) : string_printf("it %s", first ? "vanished" : "appeared");
+    result_add_error(findings->result, "moved", change.name, "region \"%s\" moved %s: %s", change.name, findings->conditions, move);
+    free(move);
+}
+
+static void check_again(Findings *findings, const Result *again)
+{
+    Result *result = findings->result;
+    bool is_shard = result->shard.count > 1;
+    for (size_t i = 0; i < again->error_count; i++)
+        result_add_error(result, again->errors[i].kind, again->errors[i].region, "%s: %s", findings->conditions, again->errors[i].message);
+    /* A shard has only a part of the work of a region that several outer ones enter. */
+    for (size_t i = 0; i < result->region_count; i++) {
+        const Region *region = &result->regions[i], *twin = result_find(again, region->name);
+        if (!is_shard || !twin || !twin->nested || twin->calls == region->calls)
+            check_region(findings, region, twin);
+    }
+    for (size_t i = 0; !is_shard && i < again->region_count; i++)
+        if (!result_find(result, again->regions[i].name))
+            check_region(findings, NULL, &again->regions[i]);
+    if (result->total && again->region_count == 0)
+        check_region(findings, result->total, again->total);
+}
+
+bool verify(const Attempt *attempt, Result *result)
+{
+    /* Measured in one piece, a region shows whether it leans on those that a shard skips. */
+    Attempt whole = *attempt;
+    whole.shard = (Shard){0};
+    whole.jobs = 1;
+    whole.must_finish = true;
+    whole.output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    Findings findings = {.result = result, .moved = json_object()};
+    bool measured = true, was_split = attempt->jobs > 1 || attempt->shard.count > 1;
+    for (size_t i = 0; i < COUNT_OF(shakes) && measured; i++) {
+        whole.prepare = shakes[i].prepare;
+        Result *again = attempt_run(&whole);
+        char *conditions = string_printf("%s%s", was_split ? "in one piece, " : "", shakes[i].description);
+        findings.conditions = conditions;
+        measured = again != NULL;
+        if (again)
+            check_again(&findings, again);
+        free(conditions);
+        result_free(again);
+    }
+    if (measured && result->error_count == 0)
+        complain("verified: nothing moved in %zu more runs under shaken conditions", COUNT_OF(shakes));
+    json_decref(findings.moved);
+    close(whole.output);
+    return measured;
+}
