@@ -20,7 +20,8 @@ static char *read_shared_options(Options *options, const Command *command)
     size_t size;
     char *text = file_read(OPTIONS_FILE, LARGEST_FILE, &size);
     if (!text && errno != ENOENT)
-        return string_printf("cannot read " OPTIONS_FILE ": %s", errno == EFBIG ? "it may be at most 1 MiB" : strerror(errno));
+        return string_printf("cannot read " OPTIONS_FILE ": %s",
+                             errno == EFBIG ? "it may be at most 1 MiB" : strerror(errno));
     char *problem = text ? parse_options_file(options, command, text, size) : NULL;
     free(text);
     const char *variable = getenv(OPTIONS_VARIABLE);
@@ -36,17 +37,20 @@ static char *read_options(Options *options, const Command *command, char *const 
     char *problem = command->bit == FOR_OTHERS ? NULL : read_shared_options(options, command);
     problem = problem ? problem : parse_arguments(options, command, words);
     if (!problem && options->jobs && options->shard && strtoul(options->jobs, NULL, 10) > 1)
-        problem = string_printf("--jobs and --shard both split the regions; use more shards, or --jobs=1");
+        problem = string_printf(
+            "--jobs and --shard both split the regions; use more shards, or --jobs=1");
     return problem;
 }
 
 static Status perform(const char *name, char *const *words)
 {
     if (strcmp(name, "--version") == 0) {
-        puts("benchgrind " PACKAGE_VERSION " (Valgrind " VALGRIND_VERSION ", " VALGRIND_PLATFORM ")");
+        puts("benchgrind " PACKAGE_VERSION " (Valgrind " VALGRIND_VERSION ", " VALGRIND_PLATFORM
+             ")");
         return STATUS_PASS;
     }
-    const Command *command = command_find(strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 ? "help" : name);
+    const Command *command =
+        command_find(strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 ? "help" : name);
     if (!command)
         return STATUS_USAGE;
     Options options = {0};

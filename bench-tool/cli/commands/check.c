@@ -24,7 +24,8 @@ static bool is_other_kind_of_file(const char *path)
 {
     const char *extension = strrchr(path, '.');
     struct stat info;
-    if ((extension && strcasecmp(extension, ".json") == 0) || stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+    if ((extension && strcasecmp(extension, ".json") == 0) || stat(path, &info) != 0 ||
+        !S_ISREG(info.st_mode))
         return false;
     FILE *in = fopen(path, "re");
     if (!in)
@@ -47,7 +48,8 @@ static Status write_baseline(const Options *options, const char *path, const Res
 {
     char *problem = NULL;
     struct stat info;
-    Result *old = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? result_read(path, &problem) : NULL;
+    Result *old =
+        stat(path, &info) == 0 && S_ISREG(info.st_mode) ? result_read(path, &problem) : NULL;
     free(problem);
     Status status = show(options, (Report){.result = result});
     fflush(stdout);
@@ -58,7 +60,8 @@ static Status write_baseline(const Options *options, const char *path, const Res
     }
     if (status == STATUS_PASS && old)
         tell_of_new_setup(old, result);
-    complain(status == STATUS_PASS ? "wrote the baseline %s" : "the baseline %s was left as it was", path);
+    complain(status == STATUS_PASS ? "wrote the baseline %s" : "the baseline %s was left as it was",
+             path);
     result_free(old);
     return status;
 }
@@ -85,7 +88,8 @@ static Status judge(const Options *options, const char *path)
         return STATUS_USAGE;
     }
     if (strcmp(path, "-") != 0 && access(path, F_OK) != 0 && errno == ENOENT) {
-        complain("there is no baseline %s; write it with `benchgrind check --update %s -- ...`", path, path);
+        complain("there is no baseline %s; write it with `benchgrind check --update %s -- ...`",
+                 path, path);
         return STATUS_ERROR;
     }
     Result *baseline = result_load(path);

@@ -23,7 +23,8 @@ const Command command_table[] = {
      "Judge two stored results",
      "  benchgrind compare main.json branch.json\n"
      "  benchgrind compare --format=markdown main.json branch.json >summary.md\n"},
-    {"report", FOR_REPORT, command_report, 1, 1, false, "[OPTIONS] FILE", "Show or convert one result",
+    {"report", FOR_REPORT, command_report, 1, 1, false, "[OPTIONS] FILE",
+     "Show or convert one result",
      "  benchgrind report result.json\n"
      "  benchgrind report --format=html result.json >report.html\n"},
     {"merge", FOR_MERGE, command_merge, 1, SIZE_MAX, false, "[OPTIONS] FILE...",
@@ -51,6 +52,7 @@ const Command *command_find(const char *name)
     else if (nearest.best)
         complain("unknown command \"%s\"; did you mean %s?", name, nearest.best);
     else
-        complain("unknown command \"%s\"; to measure a program, use `benchgrind run -- %s`", name, name);
+        complain("unknown command \"%s\"; to measure a program, use `benchgrind run -- %s`", name,
+                 name);
     return NULL;
 }

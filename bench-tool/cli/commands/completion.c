@@ -57,12 +57,14 @@ static void print_bash(void)
 static void print_fish(void)
 {
     for (const Command *command = command_table; command->name; command++) {
-        printf("complete -c benchgrind -n __fish_use_subcommand -f -a %s -d \"%s\"\n", command->name, command->summary);
+        printf("complete -c benchgrind -n __fish_use_subcommand -f -a %s -d \"%s\"\n",
+               command->name, command->summary);
         for (const Option *option = option_table; option->name; option++) {
             if (!option->help || !(option->commands & command->bit))
                 continue;
             char *words = value_words(option);
-            printf("complete -c benchgrind -n '__fish_seen_subcommand_from %s' -l %s -d \"%s\"", command->name, option->name, option->help);
+            printf("complete -c benchgrind -n '__fish_seen_subcommand_from %s' -l %s -d \"%s\"",
+                   command->name, option->name, option->help);
             if (words)
                 printf(" -x -a '%s'", words);
             puts(option->kind == OPTION_FLAG ? "" : " -r");
@@ -74,7 +76,8 @@ static void print_fish(void)
 Status command_completion(const Options *options)
 {
     const char *shell = NULL;
-    char *problem = choose(options->operands.items[0], (const char *const[]){"bash", "zsh", "fish", NULL}, &shell);
+    char *problem = choose(options->operands.items[0],
+                           (const char *const[]){"bash", "zsh", "fish", NULL}, &shell);
     if (problem) {
         complain("completion: %s", problem);
         free(problem);

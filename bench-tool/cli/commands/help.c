@@ -14,7 +14,8 @@ void print_overview(FILE *out)
 {
     fputs("usage: benchgrind COMMAND [OPTIONS] ...\n\n"
           "Counts a program's instructions and cache misses under Valgrind, so that the\n"
-          "same code gives the same number, and fails a build that got slower.\n\nCommands:\n", out);
+          "same code gives the same number, and fails a build that got slower.\n\nCommands:\n",
+          out);
     for (const Command *command = command_table; command->name; command++)
         fprintf(out, "  %-12s%s\n", command->name, command->summary);
     fputs("\nExamples:\n"
@@ -23,7 +24,8 @@ void print_overview(FILE *out)
           "  benchgrind check bench.json -- ./bench            fail if it got 1% slower\n\n"
           "`benchgrind COMMAND --help` lists its options. They also come from\n" OPTIONS_VARIABLE
           " and from " OPTIONS_FILE ". `benchgrind --version` names the release.\n\n"
-          "Exit status: 0 pass, 1 error, 2 usage, 3 regression, 4 cannot be compared.\n", out);
+          "Exit status: 0 pass, 1 error, 2 usage, 3 regression, 4 cannot be compared.\n",
+          out);
 }
 
 static void print_wrapped(int column, const char *text)
@@ -34,7 +36,8 @@ static void print_wrapped(int column, const char *text)
             putchar('\n');
             column = 0;
         }
-        column += printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
+        column +=
+            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
         text += length + (text[length] == ' ');
     }
     putchar('\n');
@@ -51,14 +54,17 @@ static void print_option(const Option *option)
         free(help);
         free(list);
     } else {
-        print_wrapped(printf("  --%s%s%s", option->name, argument ? "=" : "", argument ? argument : ""), option->help);
+        print_wrapped(
+            printf("  --%s%s%s", option->name, argument ? "=" : "", argument ? argument : ""),
+            option->help);
     }
     free(choices);
 }
 
 void print_command_help(const Command *command)
 {
-    printf("usage: benchgrind %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage, command->summary);
+    printf("usage: benchgrind %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage,
+           command->summary);
     for (const Option *option = option_table; option->name; option++)
         if (option->help && (option->commands & command->bit))
             print_option(option);

@@ -41,7 +41,8 @@ static char *last_path(const Options *options, const Result *result)
     json_t *setup = checked(json_copy(result->setup));
     json_object_del(setup, "detail");
     char *text = checked(json_dumps(setup, JSON_SORT_KEYS));
-    char *path = string_printf("%s/last/%016" PRIx64 ".json", store_of(options), hash_on(command_hash(options), text));
+    char *path = string_printf("%s/last/%016" PRIx64 ".json", store_of(options),
+                               hash_on(command_hash(options), text));
     free(text);
     json_decref(setup);
     return path;
@@ -52,10 +53,12 @@ static char *baseline_folder(const Options *options, const char *name, bool nati
 {
     char *escaped = allocate(strlen(name) + 1, strlen("%HH")), *end = escaped;
     for (const unsigned char *letter = (const unsigned char *)name; *letter; letter++) {
-        bool plain = (isascii(*letter) && isalnum(*letter)) || strchr(end == escaped ? "_-" : "_-.", *letter);
+        bool plain = (isascii(*letter) && isalnum(*letter)) ||
+                     strchr(end == escaped ? "_-" : "_-.", *letter);
         end += sprintf(end, plain ? "%c" : "%%%02x", *letter);
     }
-    char *folder = string_printf("%s/%s/%s", store_of(options), native ? "timings" : "baselines", escaped);
+    char *folder =
+        string_printf("%s/%s/%s", store_of(options), native ? "timings" : "baselines", escaped);
     free(escaped);
     return folder;
 }
@@ -81,8 +84,8 @@ static Result *only_baseline(const Options *options, const char *folder)
         result = result_load(path);
         free(path);
     } else {
-        complain("there is no baseline \"%s\"%s in %s; keep one with --save-baseline", options->baseline,
-                 count > 1 ? " for this command line" : "", store_of(options));
+        complain("there is no baseline \"%s\"%s in %s; keep one with --save-baseline",
+                 options->baseline, count > 1 ? " for this command line" : "", store_of(options));
     }
     for (int i = 0; i < count; i++)
         free(entries[i]);
@@ -93,8 +96,8 @@ static Result *only_baseline(const Options *options, const char *folder)
 static Result *with_source(Result *result, char *source)
 {
     if (result)
- result_set_source(result, source);
- free(source);
+        result_set_source(result, source);
+    free(source);
     return result;
 }
 
@@ -135,7 +138,9 @@ bool history_keep(const Options *options, const Result *result)
         hide_from_git();
     char *last = last_path(options, result);
     if (!result_write(result, last))
-        complain("note: this run is not kept for the next: cannot write %s: %s; --store chooses another folder", last, strerror(errno));
+        complain("note: this run is not kept for the next: cannot write %s: %s; --store chooses "
+                 "another folder",
+                 last, strerror(errno));
     free(last);
     if (!options->save_baseline)
         return true;

@@ -20,7 +20,8 @@ static bool wants_colour(const Options *options)
     if (options->colour && strcmp(options->colour, "auto") != 0)
         return strcmp(options->colour, "always") == 0;
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static size_t terminal_width(void)
@@ -32,7 +33,8 @@ static size_t terminal_width(void)
 static bool is_showable(const Format *format, const Report *report)
 {
     const Result *result = report->result;
-    if (report->metric != METRIC_COUNT && result->metrics && !metric_in(result->metrics, report->metric)) {
+    if (report->metric != METRIC_COUNT && result->metrics &&
+        !metric_in(result->metrics, report->metric)) {
         complain("--metric=%s: %s lacks it; measure with %s", metric_info[report->metric].key,
                  result->source, metric_option(report->metric));
         return false;
@@ -81,7 +83,8 @@ Status show(const Options *options, Report report)
 Status show_comparison(const Options *options, const Result *before, const Result *after, bool gate)
 {
     Comparison *comparison = compare_results(before, after, &options->limits, gate);
-    Status status = show(options, (Report){.result = after, .comparison = comparison, .gate = gate});
+    Status status =
+        show(options, (Report){.result = after, .comparison = comparison, .gate = gate});
     comparison_free(comparison);
     return status;
 }

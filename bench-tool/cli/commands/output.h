@@ -10,7 +10,8 @@
 Status show(const Options *options, Report report);
 
 /* Compares, and shows the comparison. */
-Status show_comparison(const Options *options, const Result *before, const Result *after, bool gate);
+Status show_comparison(const Options *options, const Result *before, const Result *after,
+                       bool gate);
 
 /* Whether standard output is for a report alone, without the program's own output. */
 bool output_is_reserved(const Options *options);

@@ -12,8 +12,9 @@ static Status deliver(const Options *options, const Result *baseline, const Resu
     Status status = save_out(options, result);
     if (result->error_count == 0 && !history_keep(options, result))
         status = STATUS_ERROR;
-    Status shown = before || options->limits.count > 0 ? show_comparison(options, before, result, false)
-                                                       : show(options, (Report){.result = result});
+    Status shown = before || options->limits.count > 0
+                       ? show_comparison(options, before, result, false)
+                       : show(options, (Report){.result = result});
     result_free(last);
     return status_worse(status, shown);
 }

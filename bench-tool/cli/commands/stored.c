@@ -20,7 +20,8 @@ Status command_compare(const Options *options)
 Status command_report(const Options *options)
 {
     Result *result = result_load(options->operands.items[0]);
-    Status status = result ? show(options, (Report){.result = result, .functions = true}) : STATUS_ERROR;
+    Status status =
+        result ? show(options, (Report){.result = result, .functions = true}) : STATUS_ERROR;
     result_free(result);
     return status;
 }

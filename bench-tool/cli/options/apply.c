@@ -30,7 +30,8 @@ static void add_to_list(Source *source, const Option *option, const char *value)
     if (!(source->seen & row_bit(option)))
         strings_free(list);
     /* A weaker source's --unpin must not undo this one's --pin. */
-    if (list == &options->pin && !(source->seen & row_bit(find_option("unpin", &(Nearest){.word = ""}))))
+    if (list == &options->pin &&
+        !(source->seen & row_bit(find_option("unpin", &(Nearest){.word = ""}))))
         strings_free(&options->unpin);
     source->seen |= row_bit(option);
     strings_add(list, "%s", value);
@@ -40,7 +41,9 @@ static char *store(Source *source, const Option *option, const char *value)
 {
     static const char *const yes_or_no[] = {"yes", "no", NULL};
     const char *const *choices = option->kind == OPTION_FLAG ? yes_or_no : option->choices;
-    char *problem = choices ? choose(value, choices, &value) : option->check ? option->check(value) : NULL;
+    char *problem = choices         ? choose(value, choices, &value)
+                    : option->check ? option->check(value)
+                                    : NULL;
     if (problem)
         return problem;
     Options *options = source->options;
@@ -66,10 +69,13 @@ static char *set_option(Source *source, const Option *option, const char *value)
 {
     bool taken = option->commands & source->command->bit;
     if (!taken && !source->shared)
-        return string_printf("`benchgrind %s` does not take --%s", source->command->name, option->name);
+        return string_printf("`benchgrind %s` does not take --%s", source->command->name,
+                             option->name);
     if (!value || !*value)
         return string_printf("--%s needs a value: --%s=%s", option->name, option->name,
-                             option->argument ? option->argument : option->choices ? option->choices[0] : "yes");
+                             option->argument  ? option->argument
+                             : option->choices ? option->choices[0]
+                                               : "yes");
     /* Another command's option is checked all the same, and dropped. */
     Options dropped = {0};
     char *problem = store(taken ? source : &(Source){.options = &dropped}, option, value);
@@ -93,7 +99,8 @@ char *apply_option(Source *source, char *const **words)
     const char *meant = option ? option->name : nearest.best;
     if (!option || dashes != 2)
         return string_printf("unknown option %.*s%s%s%s", (int)(equals - word), word,
-                             meant ? "; did you mean --" : "", meant ? meant : "", meant ? "?" : "");
+                             meant ? "; did you mean --" : "", meant ? meant : "",
+                             meant ? "?" : "");
     const char *value = *equals ? equals + 1 : option->kind == OPTION_FLAG ? "yes" : NULL;
     if (!value && **words && strncmp(**words, "--", 2) != 0)
         value = *(*words)++;

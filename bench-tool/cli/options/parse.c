@@ -18,7 +18,8 @@ static void split_words(const char *text, Strings *words)
         char *end = word;
         for (; *text && !strchr(BLANKS, *text); text++) {
             const char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
-            end = closing ? mempcpy(end, text + 1, (size_t)(closing - text - 1)) : mempcpy(end, text, 1);
+            end = closing ? mempcpy(end, text + 1, (size_t)(closing - text - 1))
+                          : mempcpy(end, text, 1);
             text = closing ? closing : text;
         }
         strings_add(words, "%.*s", (int)(end - word), word);
@@ -33,7 +34,8 @@ static char *apply_text(Source *source, const char *text)
     char *problem = NULL;
     for (char *const *word = words.items; word && *word && !problem;) {
         if (word != words.items && **word != '-')
-            problem = string_printf("\"%s\" is not an option; put a value that has blanks in quotes", *word);
+            problem = string_printf(
+                "\"%s\" is not an option; put a value that has blanks in quotes", *word);
         else
             problem = apply_option(source, &word);
     }
@@ -74,7 +76,8 @@ static char *check_operands(const Options *options, const Command *command)
 {
     size_t count = options->operands.count;
     bool lacks_program = command->runs_program && (!options->program || !*options->program);
-    if (options->help || (count >= command->least_operands && count <= command->most_operands && !lacks_program))
+    if (options->help ||
+        (count >= command->least_operands && count <= command->most_operands && !lacks_program))
         return NULL;
     return string_printf("usage: benchgrind %s %s", command->name, command->usage);
 }

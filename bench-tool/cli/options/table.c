@@ -4,48 +4,94 @@
 #include "cli/format/format.h"
 #include "cli/options/values.h"
 
-#define FLAG(name, field, commands, ...) {name, NULL, OPTION_FLAG, commands, offsetof(Options, field), .help = __VA_ARGS__}
-#define TEXT(name, argument, field, commands, ...) {name, argument, OPTION_TEXT, commands, offsetof(Options, field), .help = __VA_ARGS__}
-#define LIST(name, argument, field, commands, ...) {name, argument, OPTION_LIST, commands, offsetof(Options, field), .help = __VA_ARGS__}
-#define CHOICES(...) .choices = (const char *const[]){__VA_ARGS__, NULL}
+#define FLAG(name, field, commands, ...)                                                 \
+    {                                                                                    \
+        name, NULL, OPTION_FLAG, commands, offsetof(Options, field), .help = __VA_ARGS__ \
+    }
+#define TEXT(name, argument, field, commands, ...)                                           \
+    {                                                                                        \
+        name, argument, OPTION_TEXT, commands, offsetof(Options, field), .help = __VA_ARGS__ \
+    }
+#define LIST(name, argument, field, commands, ...)                                           \
+    {                                                                                        \
+        name, argument, OPTION_LIST, commands, offsetof(Options, field), .help = __VA_ARGS__ \
+    }
+#define CHOICES(...)                 \
+    .choices = (const char *const[]) \
+    {                                \
+        __VA_ARGS__, NULL            \
+    }
 
 const Option option_table[] = {
     FLAG("update", update, FOR_CHECK, "write the baseline instead of judging"),
-    {"limit", "[GLOB:]METRIC=BOUND", OPTION_LIMIT, FOR_SIMULATION | FOR_COMPARE | FOR_TIME, offsetof(Options, limits),
+    {"limit", "[GLOB:]METRIC=BOUND", OPTION_LIMIT, FOR_SIMULATION | FOR_COMPARE | FOR_TIME,
+     offsetof(Options, limits),
      .help = "growth in percent (2%) or units (+100), a ceiling (5000), or off; repeatable"},
     TEXT("out", "FILE", out, FOR_SIMULATION | FOR_MERGE | FOR_TIME, "write the result to FILE"),
     TEXT("benchgrind-out-file", "FILE", out, FOR_SIMULATION, NULL),
-    TEXT("baseline", "NAME", baseline, FOR_RUN | FOR_TIME, "show the change since the baseline NAME", .check = check_baseline_name),
-    TEXT("save-baseline", "NAME", save_baseline, FOR_RUN | FOR_TIME, "keep this run as the baseline NAME", .check = check_baseline_name),
+    TEXT("baseline", "NAME", baseline, FOR_RUN | FOR_TIME,
+         "show the change since the baseline NAME", .check = check_baseline_name),
+    TEXT("save-baseline", "NAME", save_baseline, FOR_RUN | FOR_TIME,
+         "keep this run as the baseline NAME", .check = check_baseline_name),
     TEXT("store", "FOLDER", store, FOR_RUN | FOR_TIME, "where runs are kept (default .benchgrind)"),
-    FLAG("verify", verify, FOR_SIMULATION, "measure again under shaken conditions, and fail if a region moves"),
-    TEXT("jobs", "N", jobs, FOR_SIMULATION, "split the regions over N runs side by side", .check = check_jobs),
-    TEXT("shard", "K/N", shard, FOR_SIMULATION, "measure part K of N of the regions", .check = check_shard),
-    TEXT("linger", "SECONDS", linger, FOR_SIMULATION, "how long children may outlive the program (default 5)", .check = check_seconds),
+    FLAG("verify", verify, FOR_SIMULATION,
+         "measure again under shaken conditions, and fail if a region moves"),
+    TEXT("jobs", "N", jobs, FOR_SIMULATION, "split the regions over N runs side by side",
+         .check = check_jobs),
+    TEXT("shard", "K/N", shard, FOR_SIMULATION, "measure part K of N of the regions",
+         .check = check_shard),
+    TEXT("linger", "SECONDS", linger, FOR_SIMULATION,
+         "how long children may outlive the program (default 5)", .check = check_seconds),
 
-    TEXT("format", NULL, format, FOR_OUTPUT, "what goes to standard output", .choices = format_names),
-    TEXT("metric", "METRIC", metric, FOR_OUTPUT, "the metric that ranks functions and weighs stacks", .check = check_metric),
-    TEXT("region", "GLOB", region, FOR_OUTPUT, "the regions that a cachegrind, callgrind or folded profile holds"),
-    TEXT("beside", "FILE", beside, FOR_REPORT | FOR_TIME, "set a simulated and a native result side by side"),
+    TEXT("format", NULL, format, FOR_OUTPUT, "what goes to standard output",
+         .choices = format_names),
+    TEXT("metric", "METRIC", metric, FOR_OUTPUT,
+         "the metric that ranks functions and weighs stacks", .check = check_metric),
+    TEXT("region", "GLOB", region, FOR_OUTPUT,
+         "the regions that a cachegrind, callgrind or folded profile holds"),
+    TEXT("beside", "FILE", beside, FOR_REPORT | FOR_TIME,
+         "set a simulated and a native result side by side"),
     FLAG("verbose", verbose, FOR_OUTPUT, "show every region in full, with its functions"),
-    TEXT("color", NULL, colour, FOR_OUTPUT, "when to use colour (default auto)", CHOICES("auto", "always", "never")),
+    TEXT("color", NULL, colour, FOR_OUTPUT, "when to use colour (default auto)",
+         CHOICES("auto", "always", "never")),
     TEXT("colour", NULL, colour, FOR_OUTPUT, NULL, CHOICES("auto", "always", "never")),
 
-    TEXT("sim", NULL, sim, FOR_SIMULATION, "counts only, caches too (default), or the processor model too", CHOICES("none", "cache", "cpu"), .setup_key = "sim"),
-    TEXT("detail", NULL, detail, FOR_SIMULATION, "how finely costs are attributed (default functions)", CHOICES("none", "functions", "lines", "stacks"), .setup_key = "detail"),
-    LIST("function", "PATTERN", functions, FOR_SIMULATION, "make each matching function a region; repeatable", .setup_key = "functions"),
-    LIST("filter", "GLOB", filters, FOR_SIMULATION | FOR_TIME, "measure only the outermost regions that match; repeatable", .setup_key = "filters"),
-    TEXT("whole-program", NULL, whole_program, FOR_SIMULATION, "also simulate outside regions, for a total (default yes)", CHOICES("yes", "no"), .setup_key = "whole_program"),
-    TEXT("heap", NULL, heap, FOR_SIMULATION, "count allocations and the heap's peak (default no)", CHOICES("yes", "no"), .setup_key = "heap"),
-    TEXT("I1", "SIZE,WAYS,LINE", i1, FOR_SIMULATION, "the instruction cache (default 32768,8,64)", .check = check_geometry, .setup_key = "I1"),
-    TEXT("D1", "SIZE,WAYS,LINE", d1, FOR_SIMULATION, "the data cache (default 32768,8,64)", .check = check_geometry, .setup_key = "D1"),
-    TEXT("LL", "SIZE,WAYS,LINE", ll, FOR_SIMULATION, "the last-level cache (default 8388608,16,64)", .check = check_geometry, .setup_key = "LL"),
-    TEXT("cycle-weights", "L1,LL,RAM,BUS", cycle_weights, FOR_SIMULATION, "the weights of estimated cycles (default 1,5,35,20)", .check = check_weights, .setup_key = "cycle_weights"),
-    LIST("pin", "SET", pin, FOR_SIMULATION, "what is held still: all (default), none, or a comma list of cache, stack, binding, cpu, terminal, random, clock, layout and threads", .check = check_pins),
+    TEXT("sim", NULL, sim, FOR_SIMULATION,
+         "counts only, caches too (default), or the processor model too",
+         CHOICES("none", "cache", "cpu"), .setup_key = "sim"),
+    TEXT("detail", NULL, detail, FOR_SIMULATION,
+         "how finely costs are attributed (default functions)",
+         CHOICES("none", "functions", "lines", "stacks"), .setup_key = "detail"),
+    LIST("function", "PATTERN", functions, FOR_SIMULATION,
+         "make each matching function a region; repeatable", .setup_key = "functions"),
+    LIST("filter", "GLOB", filters, FOR_SIMULATION | FOR_TIME,
+         "measure only the outermost regions that match; repeatable", .setup_key = "filters"),
+    TEXT("whole-program", NULL, whole_program, FOR_SIMULATION,
+         "also simulate outside regions, for a total (default yes)", CHOICES("yes", "no"),
+         .setup_key = "whole_program"),
+    TEXT("heap", NULL, heap, FOR_SIMULATION, "count allocations and the heap's peak (default no)",
+         CHOICES("yes", "no"), .setup_key = "heap"),
+    TEXT("I1", "SIZE,WAYS,LINE", i1, FOR_SIMULATION, "the instruction cache (default 32768,8,64)",
+         .check = check_geometry, .setup_key = "I1"),
+    TEXT("D1", "SIZE,WAYS,LINE", d1, FOR_SIMULATION, "the data cache (default 32768,8,64)",
+         .check = check_geometry, .setup_key = "D1"),
+    TEXT("LL", "SIZE,WAYS,LINE", ll, FOR_SIMULATION, "the last-level cache (default 8388608,16,64)",
+         .check = check_geometry, .setup_key = "LL"),
+    TEXT("cycle-weights", "L1,LL,RAM,BUS", cycle_weights, FOR_SIMULATION,
+         "the weights of estimated cycles (default 1,5,35,20)", .check = check_weights,
+         .setup_key = "cycle_weights"),
+    LIST("pin", "SET", pin, FOR_SIMULATION,
+         "what is held still: all (default), none, or a comma list of cache, stack, binding, cpu, "
+         "terminal, random, clock, layout and threads",
+         .check = check_pins),
     LIST("unpin", "SET", unpin, FOR_SIMULATION, "what is let go", .check = check_pins),
-    TEXT("cpu", NULL, cpu, FOR_SIMULATION, "the processor that the program sees (default x86-64-v3)", CHOICES("x86-64", "x86-64-v1", "x86-64-v2", "x86-64-v3"), .setup_key = "cpu"),
-    TEXT("cores", "N", cores, FOR_SIMULATION, "the cores that the program sees (default 4)", .check = check_cores, .setup_key = "cores"),
-    TEXT("collect-bus", NULL, collect_bus, FOR_SIMULATION, "for Callgrind's users; bus events are always counted", CHOICES("yes", "no")),
+    TEXT("cpu", NULL, cpu, FOR_SIMULATION,
+         "the processor that the program sees (default x86-64-v3)",
+         CHOICES("x86-64", "x86-64-v1", "x86-64-v2", "x86-64-v3"), .setup_key = "cpu"),
+    TEXT("cores", "N", cores, FOR_SIMULATION, "the cores that the program sees (default 4)",
+         .check = check_cores, .setup_key = "cores"),
+    TEXT("collect-bus", NULL, collect_bus, FOR_SIMULATION,
+         "for Callgrind's users; bus events are always counted", CHOICES("yes", "no")),
 
     FLAG("help", help, FOR_OUTPUT | FOR_OTHERS, "show this help"),
     {0},

@@ -20,11 +20,13 @@ static void shorten_paths(json_t *string, const char *folder, bool whole)
     size_t folder_length = strlen(folder);
     for (const char *at = text; *at;) {
         /* An option such as -I/usr/include has its path straight after a letter. */
-        bool starts = at == text || (!whole && (strchr(BOUNDS, at[-1]) || (at == text + 2 && *text == '-')));
+        bool starts =
+            at == text || (!whole && (strchr(BOUNDS, at[-1]) || (at == text + 2 && *text == '-')));
         size_t length = whole ? strlen(at) : strcspn(at, BOUNDS);
         if (!starts || *at != '/' || length < 2 || at[1] == '/') {
             *end++ = *at++;
-        } else if (folder_length > 1 && strncmp(at, folder, folder_length) == 0 && strchr("/" BOUNDS, at[folder_length])) {
+        } else if (folder_length > 1 && strncmp(at, folder, folder_length) == 0 &&
+                   strchr("/" BOUNDS, at[folder_length])) {
             *end++ = '.';
             at += folder_length;
         } else {
@@ -53,7 +55,9 @@ Result *result_portable(const Result *result)
     size_t i;
     json_object_del(json, "startup");
     json_array_foreach (json_object_get(json, "command"), i, value)
-        shorten_paths(value, folder, json_string_value(value)[0] == '/' && access(json_string_value(value), F_OK) == 0);
+        shorten_paths(value, folder,
+                      json_string_value(value)[0] == '/' &&
+                          access(json_string_value(value), F_OK) == 0);
     json_array_foreach (json_object_get(json, "warnings"), i, value)
         shorten_paths(json_object_get(value, "message"), folder, false);
     json_array_foreach (json_object_get(json, "regions"), i, value)

@@ -20,10 +20,15 @@ static Status check_alike(const Result *first, const Result *shard)
     Strings phrases = {0};
     setup_differences(first, shard, &phrases);
     if (shard->shard.count != first->shard.count)
-        strings_add(&phrases, "it is one of %u shards, and %s one of %u", shard->shard.count, first->source, first->shard.count);
+        strings_add(&phrases, "it is one of %u shards, and %s one of %u", shard->shard.count,
+                    first->source, first->shard.count);
     if (strcmp(program_name(first), program_name(shard)) != 0)
-        strings_add(&phrases, "it measured %s, and %s measured %s", program_name(shard), first->source, program_name(first));
-    if (phrases.count == 0 && !json_equal(json_object_get(first->json, "columns"), json_object_get(shard->json, "columns")) && json_object_get(first->json, "columns"))
+        strings_add(&phrases, "it measured %s, and %s measured %s", program_name(shard),
+                    first->source, program_name(first));
+    if (phrases.count == 0 &&
+        !json_equal(json_object_get(first->json, "columns"),
+                    json_object_get(shard->json, "columns")) &&
+        json_object_get(first->json, "columns"))
         strings_add(&phrases, "its `columns` differ from those of %s", first->source);
     Status status = phrases.count > 0 ? STATUS_INCOMPARABLE : STATUS_PASS;
     for (size_t i = 0; i < phrases.count; i++)
@@ -44,14 +49,16 @@ static Status check_complete(Result *const *shards, size_t count)
     for (size_t i = 0; i < count; i++) {
         const Result **holder = &holders[shards[i]->shard.index - 1];
         if (*holder) {
-            complain("shard %u/%u is doubled: it is in %s and in %s", shards[i]->shard.index, whole, (*holder)->source, shards[i]->source);
+            complain("shard %u/%u is doubled: it is in %s and in %s", shards[i]->shard.index, whole,
+                     (*holder)->source, shards[i]->source);
             status = STATUS_ERROR;
         }
         *holder = shards[i];
     }
     for (uint32_t k = 1; k <= whole; k++)
         if (!holders[k - 1]) {
-            complain("shard %u/%u is missing; measure it with `benchgrind run --shard %u/%u`", k, whole, k, whole);
+            complain("shard %u/%u is missing; measure it with `benchgrind run --shard %u/%u`", k,
+                     whole, k, whole);
             status = STATUS_ERROR;
         }
     free(holders);
@@ -63,7 +70,8 @@ Status shards_check(Result *const *shards, size_t count)
     Status status = STATUS_PASS;
     for (size_t i = 0; i < count; i++)
         if (shards[i]->shard.count == 0 || shards[i]->native) {
-            complain("%s is not a shard; `benchgrind run --shard K/N --out FILE` writes one", shards[i]->source);
+            complain("%s is not a shard; `benchgrind run --shard K/N --out FILE` writes one",
+                     shards[i]->source);
             status = STATUS_ERROR;
         }
     for (size_t i = 1; i < count && status != STATUS_ERROR; i++)
@@ -80,7 +88,10 @@ void check_filters(Result *result)
         while (j < result->region_count && !glob_matches(filter, result->regions[j].name))
             j++;
         if (j == result->region_count)
-            result_add_error(result, "filter-not-matched", NULL, "--filter=%s matches no outermost region; run without it to see their names", filter);
+            result_add_error(
+                result, "filter-not-matched", NULL,
+                "--filter=%s matches no outermost region; run without it to see their names",
+                filter);
     }
 }
 
@@ -95,7 +106,8 @@ static void settle_total(json_t *json, const Result *first)
     static const char *const keys[] = {"total", "startup"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         json_t *own = json_object_get(first->json, keys[i]);
-        if (own && (first->shard.count == 1 || json_array_size(json_object_get(json, "regions")) == 0))
+        if (own &&
+            (first->shard.count == 1 || json_array_size(json_object_get(json, "regions")) == 0))
             json_object_set(json, keys[i], own);
         else
             json_object_del(json, keys[i]);

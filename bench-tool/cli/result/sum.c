@@ -29,7 +29,8 @@ int process_order(const json_t *a, const json_t *b)
 
 int entry_order(const json_t *a, const json_t *b)
 {
-    json_int_t x = json_integer_value(json_object_get(a, "entry")), y = json_integer_value(json_object_get(b, "entry"));
+    json_int_t x = json_integer_value(json_object_get(a, "entry")),
+               y = json_integer_value(json_object_get(b, "entry"));
     int order = process_order(json_object_get(a, "process"), json_object_get(b, "process"));
     return order ? order : (x > y) - (x < y);
 }
@@ -45,8 +46,9 @@ static void start_document(Sum *sum, const Result *first)
 {
     sum->json = checked(json_copy(first->json));
     json_object_del(sum->json, "process");
-    json_object_update_new(sum->json, json_pack("{s[] s[] s[] so so*}", "regions", "errors", "warnings", "setup",
-                                                json_deep_copy(first->setup), "environment", json_deep_copy(first->environment)));
+    json_object_update_new(sum->json, json_pack("{s[] s[] s[] so so*}", "regions", "errors",
+                                                "warnings", "setup", json_deep_copy(first->setup),
+                                                "environment", json_deep_copy(first->environment)));
     if (json_object_get(sum->json, "startup"))
         json_object_set_new(sum->json, "startup", json_pack("{s{}}", "metrics"));
 }
@@ -58,7 +60,8 @@ static void note_entry(json_t *sum, const Region *region, json_t *process, bool 
     if (!entry)
         return;
     process = process ? process : json_object_get(region->json, "process");
-    json_t *place = json_pack("{sO so}", "entry", entry, "process", process ? json_incref(process) : json_array());
+    json_t *place = json_pack("{sO so}", "entry", entry, "process",
+                              process ? json_incref(process) : json_array());
     if (first || entry_order(place, sum) < 0)
         json_object_update(sum, place);
     json_decref(place);
@@ -104,8 +107,9 @@ void sum_add(Sum *sum, const Result *result)
 {
     if (sum->added++ == 0)
         start_document(sum, result);
-    json_object_update_missing(json_object_get(json_object_get(sum->json, "environment"), "runtimes"),
-                               json_object_get(result->environment, "runtimes"));
+    json_object_update_missing(
+        json_object_get(json_object_get(sum->json, "environment"), "runtimes"),
+        json_object_get(result->environment, "runtimes"));
     metrics_add(json_object_get(json_object_get(sum->json, "startup"), "metrics"),
                 json_object_get(json_object_get(result->json, "startup"), "metrics"));
     if (result->total && !sum->total.json) {

@@ -7,7 +7,8 @@
 /* A sum past the format's range turns negative, and is refused when it is read. */
 static json_t *sum_of(const json_t *a, const json_t *b)
 {
-    return json_integer((json_int_t)((uint64_t)json_integer_value(a) + (uint64_t)json_integer_value(b)));
+    return json_integer(
+        (json_int_t)((uint64_t)json_integer_value(a) + (uint64_t)json_integer_value(b)));
 }
 
 static void add_member(json_t *sum, const char *key, const json_t *value)
@@ -74,12 +75,14 @@ static size_t add_row(Tally *tally, json_t *owner, const char *list, json_t *row
 /* Identities are joined by a byte that UTF-8 never has. */
 static size_t add_function(Tally *tally, const Function *function, json_t *row)
 {
-    char *identity = string_printf("f%s\377%s\377%s", function->name, function->object, function->file);
+    char *identity =
+        string_printf("f%s\377%s\377%s", function->name, function->object, function->file);
     size_t position = add_row(tally, tally->json, "functions", row, identity);
     json_t *sum = json_array_get(json_object_get(tally->json, "functions"), position);
     for (size_t i = 0; i < function->line_count; i++) {
         const Line *line = &function->lines[i];
-        identity = string_printf("l%zu %u %s\377%s", position, line->line, line->file, line->inlined ? line->inlined : "");
+        identity = string_printf("l%zu %u %s\377%s", position, line->line, line->file,
+                                 line->inlined ? line->inlined : "");
         add_row(tally, sum, "lines", json_array_get(json_object_get(row, "lines"), i), identity);
     }
     return position;
@@ -93,7 +96,8 @@ static void add_stacks(Tally *tally, const Region *region, const size_t *functio
         const StackNode *node = &region->stacks[i];
         size_t function = functions[node->function];
         size_t parent = node->parent == NO_PARENT ? NO_PARENT : nodes[node->parent];
-        nodes[i] = add_row(tally, tally->json, "stacks", json_array_get(rows, i), string_printf("s%zu %zu", parent, function));
+        nodes[i] = add_row(tally, tally->json, "stacks", json_array_get(rows, i),
+                           string_printf("s%zu %zu", parent, function));
         json_t *sum = json_array_get(json_object_get(tally->json, "stacks"), nodes[i]);
         json_object_set_new(sum, "function", json_integer((json_int_t)function));
         if (parent != NO_PARENT)
@@ -149,7 +153,8 @@ void sort_rows(json_t *rows, int (*order)(const json_t *, const json_t *), size_
 
 static int by_text(const json_t *a, const json_t *b, const char *key)
 {
-    const char *x = json_string_value(json_object_get(a, key)), *y = json_string_value(json_object_get(b, key));
+    const char *x = json_string_value(json_object_get(a, key)),
+               *y = json_string_value(json_object_get(b, key));
     return strcmp(x ? x : "", y ? y : "");
 }
 
@@ -162,7 +167,8 @@ static int function_order(const json_t *a, const json_t *b)
 
 static int line_order(const json_t *a, const json_t *b)
 {
-    json_int_t x = json_integer_value(json_object_get(a, "line")), y = json_integer_value(json_object_get(b, "line"));
+    json_int_t x = json_integer_value(json_object_get(a, "line")),
+               y = json_integer_value(json_object_get(b, "line"));
     int order = by_text(a, b, "file");
     order = order ? order : (x > y) - (x < y);
     return order ? order : by_text(a, b, "inlined");

@@ -31,7 +31,8 @@ static void add_out_file(Strings *argv, const char *folder)
     free(escaped);
 }
 
-static bool prepare_part(const Attempt *attempt, const char *scratch, uint32_t index, Part *part, Job *job)
+static bool prepare_part(const Attempt *attempt, const char *scratch, uint32_t index, Part *part,
+                         Job *job)
 {
     Shard shard = attempt->jobs > 1 ? (Shard){index + 1, attempt->jobs} : attempt->shard;
     part->folder = string_printf("%s/%u", scratch, index);
@@ -43,32 +44,37 @@ static bool prepare_part(const Attempt *attempt, const char *scratch, uint32_t i
     strings_add(&part->argv, "--");
     for (char *const *word = attempt->program; *word; word++)
         strings_add(&part->argv, "%s", *word);
-    *job = (Job){.argv = part->argv.items, .input = input_open(attempt->input), .output = attempt->output};
+    *job = (Job){
+        .argv = part->argv.items, .input = input_open(attempt->input), .output = attempt->output};
     if (mkdir(part->folder, S_IRWXU) == 0)
         return job->input >= 0;
     complain("cannot make %s: %s; set TMPDIR to a folder with room", part->folder, strerror(errno));
     return false;
 }
 
-static Result *collect_part(const Attempt *attempt, const Batch *batch, const Part *part, const Job *job)
+static Result *collect_part(const Attempt *attempt, const Batch *batch, const Part *part,
+                            const Job *job)
 {
     size_t lost = 0;
     Result *result = collect_results(part->folder, &lost);
     char *program = name_encode(attempt->program[0]), *failure = describe_failure(job->wait_status);
     if (!result)
-        complain("nothing was measured: %s %s", program, failure ? failure : "left no result; is the disk of TMPDIR full?");
+        complain("nothing was measured: %s %s", program,
+                 failure ? failure : "left no result; is the disk of TMPDIR full?");
     if (result && failure)
         result_add_error(result, "program-failed", NULL, "%s %s", program, failure);
     else if (result && batch->interruption && attempt->must_finish)
-        result_add_error(result, "interrupted", NULL, "%s was interrupted by signal %d (%s)", program,
-                         batch->interruption, strsignal(batch->interruption));
+        result_add_error(result, "interrupted", NULL, "%s was interrupted by signal %d (%s)",
+                         program, batch->interruption, strsignal(batch->interruption));
     if (result && batch->cut_short)
         result_add_error(result, "lost-process", NULL,
-                         "%s left processes running, which were killed, so their work is missing; wait for them, or give them more than --linger=%u seconds",
+                         "%s left processes running, which were killed, so their work is missing; "
+                         "wait for them, or give them more than --linger=%u seconds",
                          program, attempt->linger);
     else if (result && lost > 0)
         result_add_error(result, "lost-process", NULL,
-                         "the work of %zu process%s is missing: killed by SIGKILL, or unable to write a result; let every process exit, or end it with SIGTERM",
+                         "the work of %zu process%s is missing: killed by SIGKILL, or unable to "
+                         "write a result; let every process exit, or end it with SIGTERM",
                          lost, lost == 1 ? "" : "es");
     free(program);
     free(failure);
@@ -79,7 +85,8 @@ static Result *collect_parts(const Attempt *attempt, const Batch *batch, const P
 {
     Result **results = allocate(batch->count, sizeof(Result *)), *whole = NULL;
     size_t count = 0;
-    while (count < batch->count && (results[count] = collect_part(attempt, batch, &parts[count], &batch->jobs[count])))
+    while (count < batch->count &&
+           (results[count] = collect_part(attempt, batch, &parts[count], &batch->jobs[count])))
         count++;
     if (count == 1 && batch->count == 1) {
         whole = results[--count];
@@ -106,7 +113,8 @@ static Result *run_in(const Attempt *attempt, Batch *batch, const char *scratch)
     Part *parts = allocate(attempt->jobs, sizeof *parts);
     bool ready = true;
     for (; ready && batch->count < attempt->jobs; batch->count++)
-        ready = prepare_part(attempt, scratch, (uint32_t)batch->count, &parts[batch->count], &batch->jobs[batch->count]);
+        ready = prepare_part(attempt, scratch, (uint32_t)batch->count, &parts[batch->count],
+                             &batch->jobs[batch->count]);
     bool ran = ready && batch_run(batch) && !died_of_interruption(batch);
     Result *result = ran ? collect_parts(attempt, batch, parts) : NULL;
     for (size_t i = 0; i < batch->count; i++) {
@@ -123,7 +131,9 @@ Result *attempt_run(const Attempt *attempt)
     Temporary scratch;
     if (!temporary_folder(&scratch))
         return NULL;
-    Batch batch = {.jobs = allocate(attempt->jobs, sizeof(Job)), .prepare = attempt->prepare, .linger = attempt->linger};
+    Batch batch = {.jobs = allocate(attempt->jobs, sizeof(Job)),
+                   .prepare = attempt->prepare,
+                   .linger = attempt->linger};
     Result *result = run_in(attempt, &batch, scratch.path);
     /* Feeders hold the scratch folder's lifeline. */
     input_rest(attempt->input);

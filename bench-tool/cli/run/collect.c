@@ -72,7 +72,9 @@ Result *collect_results(const char *folder, size_t *lost)
     }
     if (entries)
         closedir(entries);
-    Result *result = count == 0 ? NULL : count == 1 ? take_only(images[0].path) : add_up(images, count, lost);
+    Result *result = count == 0   ? NULL
+                     : count == 1 ? take_only(images[0].path)
+                                  : add_up(images, count, lost);
     for (size_t i = 0; i < count; i++)
         free(images[i].path);
     free(images);

@@ -33,7 +33,8 @@ static ssize_t fetch(int spool, char *buffer, size_t room, off_t offset)
     if (size != 0 || lockf(spool, F_LOCK, 0) != 0)
         return size;
     size = pread(spool, buffer, room, offset);
-    if (size == 0 && (size = read(STDIN_FILENO, buffer, room)) > 0 && pwrite(spool, buffer, (size_t)size, offset) != size)
+    if (size == 0 && (size = read(STDIN_FILENO, buffer, room)) > 0 &&
+        pwrite(spool, buffer, (size_t)size, offset) != size)
         size = -1;
     return lockf(spool, F_ULOCK, 0) == 0 ? size : -1;
 }
@@ -43,7 +44,9 @@ static _Noreturn void feed(int spool, int to, pid_t command)
     static char buffer[1 << 16];
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     ssize_t size = 0;
-    for (off_t offset = 0; getppid() == command && (size = fetch(spool, buffer, sizeof buffer, offset)) > 0; offset += size)
+    for (off_t offset = 0;
+         getppid() == command && (size = fetch(spool, buffer, sizeof buffer, offset)) > 0;
+         offset += size)
         if (write(to, buffer, (size_t)size) != size)
             break;
     /* A run on part of its input must not pass. */

@@ -129,7 +129,8 @@ static void watch(const Batch *batch, Board *board, sigset_t watched)
         kill_descendants();
 }
 
-static _Noreturn void become_keeper(const Batch *batch, Board *board, pid_t command, const sigset_t *mask)
+static _Noreturn void become_keeper(const Batch *batch, Board *board, pid_t command,
+                                    const sigset_t *mask)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGNAL_ABANDON);
@@ -189,13 +190,15 @@ bool batch_run(Batch *batch)
     batch->cut_short = board->cut_short;
     munmap(board, size);
     if (!ran)
-        complain("the program could not be run to its end: a process was killed, or could not be started");
+        complain("the program could not be run to its end: a process was killed, or could not be "
+                 "started");
     return ran;
 }
 
 char *describe_failure(int wait_status)
 {
     if (WIFSIGNALED(wait_status))
-        return string_printf("was killed by signal %d (%s)", WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
+        return string_printf("was killed by signal %d (%s)", WTERMSIG(wait_status),
+                             strsignal(WTERMSIG(wait_status)));
     return wait_status ? string_printf("exited with status %d", WEXITSTATUS(wait_status)) : NULL;
 }

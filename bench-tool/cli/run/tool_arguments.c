@@ -20,11 +20,15 @@ static bool add_tool(Strings *arguments)
     static const char suffix[] = "-" VALGRIND_PLATFORM;
     static const char up[] = "../../../../../../../../../../../../../../../../";
     char *tool = tool_file("benchgrind-" VALGRIND_PLATFORM);
-    const char *absent = access(tool, X_OK) != 0 ? tool : access(VALGRIND_LAUNCHER, X_OK) != 0 ? VALGRIND_LAUNCHER : NULL;
+    const char *absent = access(tool, X_OK) != 0                ? tool
+                         : access(VALGRIND_LAUNCHER, X_OK) != 0 ? VALGRIND_LAUNCHER
+                                                                : NULL;
     if (absent)
-        complain("cannot run %s: %s; install %s again", absent, strerror(errno), absent == tool ? "Benchgrind" : "Valgrind");
+        complain("cannot run %s: %s; install %s again", absent, strerror(errno),
+                 absent == tool ? "Benchgrind" : "Valgrind");
     strings_add(arguments, "%s", VALGRIND_LAUNCHER);
-    strings_add(arguments, "--tool=%s%s%.*s", up, up, (int)(strlen(tool) - strlen(suffix)) - 1, tool + 1);
+    strings_add(arguments, "--tool=%s%s%.*s", up, up, (int)(strlen(tool) - strlen(suffix)) - 1,
+                tool + 1);
     free(tool);
     return !absent;
 }
@@ -46,14 +50,16 @@ static void inherit(Strings *arguments, const Option *option, const json_t *sett
 {
     char *text = setting_text(setting), *problem = NULL;
     if (text && (option->choices || option->check))
-        problem = option->choices ? choose(text, option->choices, &(const char *){0}) : option->check(text);
+        problem = option->choices ? choose(text, option->choices, &(const char *){0})
+                                  : option->check(text);
     if (text && !problem)
         strings_add(arguments, "--%s=%s", option->name, text);
     free(problem);
     free(text);
 }
 
-static void add_option(Strings *arguments, const Options *options, const Option *option, const json_t *setting)
+static void add_option(Strings *arguments, const Options *options, const Option *option,
+                       const json_t *setting)
 {
     if (option->kind == OPTION_LIST) {
         const Strings *values = option_field(options, option);
@@ -85,7 +91,9 @@ static void add_pins(Strings *arguments, const Options *options, const json_t *i
         return;
     Strings names = {0};
     for (size_t i = 0; pin_names[i]; i++) {
-        bool wanted = options->pin.count > 0 ? chosen >> i & 1 : !inherited || json_object_get(inherited, pin_names[i]);
+        bool wanted = options->pin.count > 0
+                          ? chosen >> i & 1
+                          : !inherited || json_object_get(inherited, pin_names[i]);
         if (wanted && !(dropped >> i & 1))
             strings_add(&names, "%s", pin_names[i]);
     }
@@ -99,7 +107,8 @@ static void add_pins(Strings *arguments, const Options *options, const json_t *i
 
 bool tool_arguments(Strings *arguments, const Options *options, const Result *baseline)
 {
-    static const char *const core[] = {"-q", "--command-line-only=yes", "--trace-children=yes", "--vgdb=no"};
+    static const char *const core[] = {"-q", "--command-line-only=yes", "--trace-children=yes",
+                                       "--vgdb=no"};
     const json_t *setup = baseline && !baseline->native ? baseline->setup : NULL;
     if (!add_tool(arguments))
         return false;

@@ -66,7 +66,8 @@ static char *describe_move(const RegionChange *change, Metric metric)
     strings_add(&parts, "%s went from %" PRIu64 " to %" PRIu64, metric_info[metric].key,
                 change->before->values[metric], change->after->values[metric]);
     for (size_t i = 0; i < explanation.cause_count; i++)
-        strings_add(&parts, "%+" PRId64 " in %s", explanation.functions[i].growth, explanation.functions[i].function->name);
+        strings_add(&parts, "%+" PRId64 " in %s", explanation.functions[i].growth,
+                    explanation.functions[i].function->name);
     char *text = string_join((const char *const *)parts.items, ", ");
     strings_free(&parts);
     explanation_free(&explanation);
@@ -81,13 +82,16 @@ typedef struct {
 
 static void check_region(Findings *findings, const Region *first, const Region *again)
 {
-    RegionChange change = {.name = first ? first->name : again->name, .before = first, .after = again};
+    RegionChange change = {
+        .name = first ? first->name : again->name, .before = first, .after = again};
     Metric metric = first && again ? moved_metric(&change) : METRIC_INSTRUCTIONS;
     if (metric == METRIC_COUNT || json_object_get(findings->moved, change.name))
         return;
     json_object_set_new(findings->moved, change.name, json_true());
-    char *move = first && again ? describe_move(&change, metric) : string_printf("it %s", first ? "vanished" : "appeared");
-    result_add_error(findings->result, "moved", change.name, "region \"%s\" moved %s: %s", change.name, findings->conditions, move);
+    char *move = first && again ? describe_move(&change, metric)
+                                : string_printf("it %s", first ? "vanished" : "appeared");
+    result_add_error(findings->result, "moved", change.name, "region \"%s\" moved %s: %s",
+                     change.name, findings->conditions, move);
     free(move);
 }
 
@@ -96,7 +100,8 @@ static void check_again(Findings *findings, const Result *again)
     Result *result = findings->result;
     bool is_shard = result->shard.count > 1;
     for (size_t i = 0; i < again->error_count; i++)
-        result_add_error(result, again->errors[i].kind, again->errors[i].region, "%s: %s", findings->conditions, again->errors[i].message);
+        result_add_error(result, again->errors[i].kind, again->errors[i].region, "%s: %s",
+                         findings->conditions, again->errors[i].message);
     /* A shard has only a part of the work of a region that several outer ones enter. */
     for (size_t i = 0; i < result->region_count; i++) {
         const Region *region = &result->regions[i], *twin = result_find(again, region->name);
@@ -123,7 +128,8 @@ bool verify(const Attempt *attempt, Result *result)
     for (size_t i = 0; i < COUNT_OF(shakes) && measured; i++) {
         whole.prepare = shakes[i].prepare;
         Result *again = attempt_run(&whole);
-        char *conditions = string_printf("%s%s", was_split ? "in one piece, " : "", shakes[i].description);
+        char *conditions =
+            string_printf("%s%s", was_split ? "in one piece, " : "", shakes[i].description);
         findings.conditions = conditions;
         measured = again != NULL;
         if (again)
@@ -132,7 +138,8 @@ bool verify(const Attempt *attempt, Result *result)
         result_free(again);
     }
     if (measured && result->error_count == 0)
-        complain("verified: nothing moved in %zu more runs under shaken conditions", COUNT_OF(shakes));
+        complain("verified: nothing moved in %zu more runs under shaken conditions",
+                 COUNT_OF(shakes));
     json_decref(findings.moved);
     close(whole.output);
     return measured;
