@@ -58,7 +58,7 @@ static void log_failure(const Report *report)
     text_print_verdict(stderr, &plain);
 }
 
-Status show(const Options *options, Report report)
+static Status show_loaded(const Options *options, Report report)
 {
     const Format *format = format_find(options->format ? options->format : "text");
     report.metric = METRIC_COUNT;
@@ -78,6 +78,22 @@ Status show(const Options *options, Report report)
     if (report.comparison)
         return report.comparison->status;
     return report.result->error_count > 0 ? STATUS_ERROR : STATUS_PASS;
+}
+
+Status show(const Options *options, Report report)
+{
+    if (!options->beside)
+        return show_loaded(options, report);
+    Result *beside = result_load(options->beside);
+    Status status = beside ? STATUS_USAGE : STATUS_ERROR;
+    report.beside = beside;
+    if (beside && beside->native != report.result->native)
+        status = show_loaded(options, report);
+    else if (beside)
+        complain("--beside needs one simulated and one native result; for two of a kind, use "
+                 "`benchgrind compare`");
+    result_free(beside);
+    return status;
 }
 
 Status show_comparison(const Options *options, const Result *before, const Result *after, bool gate)

@@ -4,6 +4,7 @@
 #include "cli/gate/judge.h"
 #include "cli/gate/setup.h"
 #include "cli/result/metric_names.h"
+#include "cli/time/change.h"
 #include "cli/util/spelling.h"
 
 #include <stdlib.h>
@@ -105,6 +106,16 @@ static void pair_totals(Comparison *comparison)
                     reference->source);
 }
 
+static void judge(Comparison *comparison, RegionChange *change)
+{
+    if (!change->after || !change->judged)
+        return;
+    if (comparison->after->native)
+        timing_judge(comparison, change, comparison->gate);
+    else
+        judge_region(comparison, change);
+}
+
 static bool matches_a_region(const Comparison *comparison, const Limit *limit, Nearest *nearest)
 {
     for (size_t i = 0; i < comparison->change_count; i++)
@@ -170,8 +181,7 @@ Comparison *compare_results(const Result *before, const Result *after, const Lim
     pair_regions(comparison);
     pair_totals(comparison);
     for (size_t i = 0; i < comparison->change_count; i++)
-        if (comparison->changes[i].after && comparison->changes[i].judged)
-            judge_region(comparison, &comparison->changes[i]);
+        judge(comparison, &comparison->changes[i]);
     for (size_t i = 0; i < limits->count; i++)
         check_limit(comparison, &limits->items[i]);
     if (before)

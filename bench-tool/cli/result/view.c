@@ -1,7 +1,7 @@
 /* Checks a result's document, and builds the typed view of it. */
 #include "cli/result/result.h"
 
-#include "cli/util/memory.h"
+#include "cli/time/figure.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -198,6 +198,11 @@ static void read_costs(Reader *reader, const Place *at, Region *region)
     for (size_t i = 0; i < region->function_count && !reader->problem; i++)
         read_function(reader, json_array_get(rows, i), INDEX(list, i), &region->functions[i]);
     read_stacks(reader, KEY(at, "stacks"), region);
+    char *problem =
+        reader->result->native && !reader->problem ? figures_problem(region->json) : NULL;
+    if (problem)
+        refuse(reader, at, problem, NULL);
+    free(problem);
 }
 
 static void read_regions(Reader *reader)

@@ -1,6 +1,8 @@
 /* The text format: the regions, then warnings, and last the verdict with its causes. */
 #include "cli/text/style.h"
 
+#include "cli/time/text.h"
+
 #include <stdlib.h>
 
 enum {
@@ -100,7 +102,11 @@ void text_print(FILE *out, const Report *report)
     const Page page = {out, report};
     const Result *result = report->result;
     const Comparison *comparison = report->comparison;
-    if (comparison)
+    if (report->beside)
+        timing_print_beside(out, result, report->beside);
+    else if (result->native)
+        timing_print(out, report);
+    else if (comparison)
         print_regions(&page, comparison->changes, comparison->change_count);
     else
         print_result(&page, result);
