@@ -28,7 +28,7 @@ static void print_title(FILE *out, const Report *report, bool has_problems)
     bool fails = comparison ? comparison->status != STATUS_PASS : has_problems;
     fprintf(out, "## %sBenchgrind", fails ? "❌ " : report->gate ? "✅ " : "");
     if (comparison && (report->gate || fails)) {
-        fputs(": ", out);
+        fputs(" · ", out);
         markdown_sentence(out, comparison->headline);
     }
     fputs("\n\nMeasured ", out);

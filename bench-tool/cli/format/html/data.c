@@ -233,6 +233,10 @@ static json_t *region_json(const Page *page, const RegionChange *row)
         costs_json(page, simulated.before ? simulated.before->values : NULL), "limits",
         limits_json(page, row), "figures", figures_json(page, row));
     json_object_update_new(json, checked(head));
+    json_object_set_new(json, "divisor", json_integer((json_int_t)region_operations(counted)));
+    if (row->before)
+        json_object_set_new(json, "divisorBefore",
+                            json_integer((json_int_t)region_operations(row->before)));
     return json;
 }
 

@@ -2,6 +2,8 @@
 
 const FRAME_HEIGHT = 22;
 const NARROWEST_FRAME = 0.002;
+const MOST_CALLERS = 40;
+const MOST_ROWS = 200;
 
 /* Frames stand after their parents. Trees can be very deep, so nothing here recurses. */
 class FrameTree {
@@ -70,10 +72,12 @@ function frameTree(region, metric) {
     return tree;
 }
 
-/* The focused frame and its callers fill the width. */
+/* The focused frame, its nearest callers and the root fill the width. Zooming shows what is too
+ * narrow or too deep to draw. */
 function layOut(focus, side) {
     const boxes = [];
-    for (let frame = focus.parent; frame; frame = frame.parent) boxes.push({ frame, left: 0, width: 1, above: true });
+    for (let frame = focus.parent; frame; frame = frame.parent)
+        if (boxes.length < MOST_CALLERS || !frame.parent) boxes.push({ frame, left: 0, width: 1, above: true });
     boxes.reverse().forEach((box, depth) => (box.depth = depth));
     const pending = [{ frame: focus, left: 0, width: 1, depth: boxes.length }];
     for (let box; (box = pending.pop()); ) {
@@ -81,7 +85,7 @@ function layOut(focus, side) {
         let left = box.left;
         for (const frame of [...box.frame.children.values()].sort((a, b) => b[side] - a[side])) {
             const width = frame[side] / focus[side];
-            if (!(width >= NARROWEST_FRAME)) break;
+            if (!(width >= NARROWEST_FRAME) || box.depth + 1 === MOST_ROWS) break;
             pending.push({ frame, left, width, depth: box.depth + 1 });
             left += width;
         }

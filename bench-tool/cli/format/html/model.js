@@ -33,10 +33,6 @@ function functionGrowth(fn, metric) {
     return (cost(fn.after, metric) ?? 0) - (cost(fn.before, metric) ?? 0);
 }
 
-function operationsOf(region) {
-    return region.ops || region.calls || 1;
-}
-
 function figureOf(region, key) {
     return region.figures?.find((figure) => figure.key === key);
 }

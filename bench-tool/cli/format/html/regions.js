@@ -11,9 +11,10 @@ function urgency(region) {
 /* Failures first, and otherwise in order of first entry. */
 const regionsByUrgency = [...data.regions].sort((a, b) => urgency(b) - urgency(a));
 
-function shownCost(region, metric) {
-    const value = cost(region.after, metric);
-    return value !== null && view.perOperation && !metric.peak ? value / operationsOf(region) : value;
+/* [before, after]. Each side has its own number of operations. */
+function shownCosts(region, metric) {
+    const shown = (value, operations) => (value !== null && view.perOperation && !metric.peak ? value / operations : value);
+    return [shown(costBefore(region, metric), region.divisorBefore), shown(cost(region.after, metric), region.divisor)];
 }
 
 function numberColumn(label, value, text = numberText) {
@@ -22,11 +23,11 @@ function numberColumn(label, value, text = numberText) {
 
 /* The chosen metric stands first, with a bar; the total would dwarf the regions, so it has none. */
 function leadColumns(metric) {
-    const value = (region) => shownCost(region, metric);
+    const value = (region) => shownCosts(region, metric)[1];
     const largest = data.regions.reduce((most, region) => (region.total ? most : Math.max(most, value(region))), 0);
     const cell = (region) =>
         value(region) !== null && shareBar(region.total || !largest ? 0 : value(region) / largest, numberText(value(region)));
-    const pair = (region) => [costBefore(region, metric), cost(region.after, metric)];
+    const pair = (region) => shownCosts(region, metric);
     const change = {
         label: "Change",
         value: (region) => changeRank(...pair(region)),
@@ -36,10 +37,10 @@ function leadColumns(metric) {
 }
 
 function metricColumn(metric) {
-    const value = (region) => shownCost(region, metric);
+    const value = (region) => shownCosts(region, metric)[1];
     const cell = (region) => {
-        const [before, after] = [costBefore(region, metric), cost(region.after, metric)];
-        return after !== null && [numberText(value(region)), before !== after && h("small", changeLabel(before, after))];
+        const [before, after] = shownCosts(region, metric);
+        return after !== null && [numberText(after), before !== after && h("small", changeLabel(before, after))];
     };
     return { label: metric.label, value, cell };
 }

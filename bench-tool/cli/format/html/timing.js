@@ -33,7 +33,7 @@ function timingRemark(region) {
     if (cpu?.median > 0) facts.push(`${numberText(cycles.median / cpu.median)} GHz`);
     if (region.after) {
         const metric = metricOf(data.timeMetric);
-        const simulated = cost(region.after, metric) / operationsOf(region);
+        const simulated = cost(region.after, metric) / region.divisor;
         facts.push(`simulated: ${numberText(simulated)} ${metric.label.toLowerCase()}, ${numberText(simulated / cycles.median)} × the real cycles`);
     }
     return h("p.remark", facts.join(" · "));
