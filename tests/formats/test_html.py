@@ -1,0 +1,269 @@
+"""--format=html, used in Chromium."""
+
+import os
+import re
+
+import pytest
+from formats.browser import CHROMIUM, DRIVER, Browser
+from formats.example import NEW, OLD, SOURCE
+from formats.results import (
+    AWKWARD_NAMES,
+    CONTROL_NAME,
+    CONTROL_SHOWN,
+    function,
+    line,
+    native,
+    node,
+    region,
+    result,
+    samples_around,
+    simple,
+    timed,
+)
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (CHROMIUM and DRIVER):
+        pytest.skip("chromium and chromedriver are not on PATH")
+    started = Browser()
+    yield started
+    started.driver.quit()
+
+
+@pytest.fixture
+def visit(browser, show):
+    def visit_report(*words, status=0, **screen):
+        show.save("bench.c", SOURCE)
+        page = show.save("report.html", show("html", *words, status=status))
+        browser.open(page.as_uri(), **screen)
+        return browser
+
+    yield visit_report
+    assert browser.complaints() == []
+
+
+def region_names(page):
+    return page.texts("#regions tbody .name")
+
+
+def frames(page):
+    """(label, depth, percentage of the width) in order of depth, then of width."""
+    found = page.each(".frame", "[e.textContent, e.offsetTop / 22, parseFloat(e.style.width)]")
+    return sorted(((name, y, round(w)) for name, y, w in found), key=lambda f: (f[1], -f[2]))
+
+
+def colour(page, selector, part="backgroundColor"):
+    """Red, green and blue of each match, from 0 to 1."""
+    texts = page.each(selector, f"getComputedStyle(e).{part}")
+    scales = [255 if text.startswith("rgb") else 1 for text in texts]
+    return [
+        [float(n) / scale for n in re.findall(r"[\d.]+", text)[:3]]
+        for text, scale in zip(texts, scales, strict=True)
+    ]
+
+
+def test_a_failure_opens_on_its_cause(visit):
+    page = visit(OLD, NEW, status=3)
+    assert page.texts("#verdict.failed h1")[0].startswith("Failed")
+    assert page.texts(".causes li")[0] == "+500 instructions in compare at bench.c:7"
+    assert region_names(page) == ["sort", "parse", "hash", "(total)"]
+    assert page.rows("#regions tbody")[0][:4] == ["sort", "regressed", "2,600", "+30.00%"]
+    assert [row[:3] for row in page.rows("#functions tbody")] == [
+        ["comparebench.c", "1,500", "+500"],
+        ["mallocnewlibc.so.6", "100", "+100"],
+        ["sortbench.c", "1,000", "0"],
+    ]
+    assert page.texts("#source .line-worse td") == [
+        "1,400",
+        "+500",
+        "7",
+        "    return a < b && b > 0;",
+    ]
+    assert [row[3] for row in page.rows("#code")] == ["+500", "+100", "0"]
+    assert page.each("[src], link, iframe, a:not([href^='#'])", "e.outerHTML") == []
+
+
+def test_regions_sort_and_filter(visit):
+    page = visit(NEW, "--metric=instructions")
+    assert region_names(page) == ["hash", "sort", "parse", "(total)"]
+    page.find("#regions th button", "Instructions").click()
+    assert region_names(page) == ["(total)", "sort", "parse", "hash"]
+    page.find("#regions th button", "Instructions").click()
+    assert region_names(page) == ["hash", "parse", "sort", "(total)"]
+    page.find("#per-operation").click()
+    assert page.rows("#regions tbody")[0][:2] == ["sort", "26"]
+    page.find("#regions input[type=search]").send_keys("AR")
+    assert region_names(page) == ["parse"]
+
+
+def test_per_operation_divides_each_side_by_its_own_operations(visit):
+    page = visit(result(simple("a", 1000, ops=100)), result(simple("a", 500, ops=25)))
+    assert page.rows("#regions tbody")[0][2:4] == ["500", "−50.00%"]
+    page.find("#per-operation").click()
+    assert page.rows("#regions tbody")[0][2:4] == ["20", "+100.00%"]
+
+
+def test_choices_live_in_the_address(visit):
+    page = visit(OLD, NEW, status=3)
+    page.find("#regions tbody tr", "sort").send_keys(Keys.DOWN)
+    page.driver.switch_to.active_element.send_keys(Keys.ENTER)
+    Select(page.find("#metric")).select_by_value("ram_hits")
+    page.driver.refresh()
+    assert (page.texts("#region h2"), page.texts(".tile[aria-pressed=true] .label")) == (
+        ["parse"],
+        ["RAM Hits"],
+    )
+    page.find(".causes a", "malloc").click()
+    assert page.texts("#functions .selected .name") == ["malloc"]
+    page.driver.back()
+    assert page.texts("#region h2") == ["parse"]
+
+
+def test_the_flame_graph_has_inclusive_widths_and_zooms(visit):
+    page = visit(OLD, NEW, status=3)
+    top = [("sort", 0, 100), ("sort", 1, 100)]
+    assert frames(page) == [
+        *top,
+        ("sort", 2, 67),
+        ("compare", 2, 10),
+        ("compare", 3, 52),
+        ("malloc", 4, 4),
+    ]
+    Select(page.find("#flame select")).select_by_value("before")
+    assert frames(page)[2:] == [("sort", 2, 58), ("compare", 2, 12), ("compare", 3, 38)]
+    Select(page.find("#flame select")).select_by_value("after")
+    page.find(".frame", "malloc").click()
+    assert [width for _, _, width in frames(page)] == [100] * 5
+    assert page.texts("#flame .status")[0].startswith("malloc 100 (3.8%)")
+
+
+def test_the_flame_graph_is_coloured_by_change(visit):
+    old, new = (
+        result(region("a", function("up", 100 + n), function("same", 60), function("down", 90 - n)))
+        for n in (0, 40)
+    )
+    page = visit(old, new)
+    redness = {
+        name: red - blue
+        for name, (red, _, blue) in zip(page.texts(".frame"), colour(page, ".frame"), strict=True)
+    }
+    assert redness["up"] > 0.3 and abs(redness["same"]) < 0.05 and redness["down"] < -0.3
+
+
+def test_a_baseline_without_stacks_or_lines(visit):
+    flat = region("sort", function("sort", 1000), function("compare", 1000))
+    page = visit(result(flat), NEW, "--metric=instructions", status=3)
+    assert page.texts("#source th") == ["Instructions", "Line", ""]
+    page.find(".frame", "compare").click()
+    assert page.texts("#flame .status")[0].endswith("own cost on all paths: +500")
+
+
+def test_inlined_lines_and_missing_sources(visit):
+    page = visit(NEW, "--metric=instructions")
+    page.find("#regions tbody tr", "sort").click()
+    page.find("#functions tbody tr", "sort").click()
+    rows = page.rows("#source tbody")
+    assert ["700", "4", "    partition(items, n);"] in rows
+    assert rows[-2:] == [
+        ["swap.hnot found where the report was written"],
+        ["300", "2", "inlined from swap"],
+    ]
+
+
+def test_only_source_files_are_quoted(show):
+    show.save("notes.txt", "private\n")
+    show.save("crlf.c", "public\r\n")
+    (show.folder / "link.c").symlink_to("notes.txt")
+    os.mkfifo(show.folder / "pipe.c")
+    lines = [line(file, 1, 5) for file in ("notes.txt", "link.c", "pipe.c", "crlf.c")]
+    page = show("html", result(region("a", function("f", lines=lines))))
+    assert '"sources":{"crlf.c":{"1":"public"}}' in page
+
+
+def test_cycle_parts_and_heap_metrics(visit):
+    costs = dict(work_cycles=150, memory_cycles=100, allocated_bytes=64)
+    page = visit(
+        result(region("a", function("f", 500, **costs), ops=50, peak=48), cpu=True, heap=True)
+    )
+    assert page.rows("#cycles")[::3] == [
+        ["Useful Work", "150", "60.0%"],
+        ["Memory", "100", "40.0%"],
+    ]
+    assert "2 instructions per cycle · 0.2 operations per cycle" in page.texts(".region-head")[0]
+    page.find(".tile", "Peak Heap Bytes48").click()
+    assert page.rows("#functions tbody")[0][:2] == ["f", "64"]
+
+
+def test_native_results(visit):
+    old, new = (native(timed("a", samples_around(median))) for median in (2000, 1000))
+    wall = visit(old, new).rows("#timing tbody")[0]
+    assert (wall[:3], wall[3][:6]) == (["Wall time", "1 µs", "2 µs"], "-50.0%")
+
+
+def test_simulated_beside_real(visit, show):
+    show.save("time.json", native(timed("sort", [5.1])))
+    page = visit(NEW, "--beside=time.json")
+    page.find("#regions tbody tr", "sort").click()
+    assert "30.6 estimated cycles, 2 × the real cycles" in page.texts("#timing .remark")[0]
+
+
+def test_every_outcome_draws(visit):
+    old = result(simple("gone", 5), simple("emptied", 5), region("idle"), region("woke"))
+    new = result(region("emptied"), region("idle"), simple("woke", 5), simple("fresh", 5))
+    page = visit(old, new, status=1)
+    for name in "gone", "emptied", "idle", "woke", "fresh":
+        page.find("#regions tbody tr", name).click()
+        assert page.texts("#region h2") == [name]
+        assert not re.search("NaN|Infinity|∞|undefined|null|false", page.texts("#report")[0])
+    assert "from zero" in page.find("#regions tbody tr", "woke").text
+
+
+def test_names_stay_text(visit):
+    names = [*AWKWARD_NAMES, CONTROL_NAME]
+    notices = [{"kind": "k", "message": name} for name in names]
+    old, new = (
+        result(*(region(n, function(n, library=n, lines=[line(n, 1, cost, n)])) for n in names))
+        | {"command": names, "warnings": notices, "environment": {name: name for name in names}}
+        for cost in (10, 20)
+    )
+    page = visit(old, new, status=3)
+    shown = [*AWKWARD_NAMES, CONTROL_SHOWN]
+    assert region_names(page) == page.texts(".notes li") == shown
+    assert page.driver.title.startswith("Benchgrind: </script>")
+    for index, name in enumerate(shown):
+        page.each(f"#regions tbody tr:nth-child({index + 1})", "e.click()")
+        assert page.texts("#functions .name") == page.texts("#source .file code") == [name]
+        assert (len(page.texts("script")), page.texts("img")) == (2, [])
+
+
+def test_many_regions_and_deep_stacks(visit):
+    stacks = [node(0, i - 1 if i else None, 1) for i in range(20000)]
+    deep = region("deep", function("f", 20000), stacks=stacks)
+    page = visit(result(deep, *(simple(f"r{i}", i + 1) for i in range(2000))))
+    assert (len(region_names(page)), len(frames(page))) == (100, 200)
+    page.find("#regions .more button").click()
+    assert len(region_names(page)) == 200
+    page.find("#regions th button", "Instructions").click()
+    assert region_names(page)[:2] == ["deep", "r1999"]
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_a_narrow_screen_in_either_scheme(visit, dark):
+    long = "a_very_long_name_" * 20
+    old, new = (
+        each | {"command": [long], "regions": [each["regions"][1] | {"name": long}]}
+        for each in (OLD, NEW)
+    )
+    page = visit(old, new, status=3, width=360, dark=dark)
+    assert page.each("html", "e.scrollWidth <= e.clientWidth") == [True]
+    background, text = colour(page, "body")[0], colour(page, "body", "color")[0]
+    assert (max(background) < 0.2, min(text) > 0.8) == (dark, dark)
+
+
+def test_without_scripts_the_verdict_and_the_numbers_show(visit):
+    page = visit(OLD, NEW, status=3, scripts=False)
+    assert "compare at bench.c:7" in page.texts("#verdict")[0]
+    assert page.rows("#report")[1][:3] == ["sort", "regressed", "2,600 +30.00%"]
