@@ -23,7 +23,6 @@ typedef struct {
     char *const *command; /* ends with NULL */
     const TimeOptions *options;
     const Strings *filters;
-    const char *tool_dir;  /* where the timing library is */
     bool output_to_stderr; /* for the program's standard output */
 } TimeRequest;
 

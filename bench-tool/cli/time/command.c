@@ -1,0 +1,157 @@
+/* Decides how often the program runs, and whether by region or as a whole. */
+#include "cli/time/command.h"
+
+#include "cli/time/document.h"
+#include "cli/time/launch.h"
+#include "cli/time/preload.h"
+#include "cli/util/display.h"
+#include "native/arch/arch.h"
+#include "native/clock.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_BUDGET_SECONDS 2.0
+#define DEFAULT_PRECISION 0.01
+
+enum {
+    FEWEST_RUNS = 5, /* that can show a change */
+    FEWEST_PRECISE_RUNS = 10,
+    MOST_RUNS = 200,
+};
+
+typedef struct {
+    Timing timing;
+    Input input;
+    bool whole; /* the program has shown that it has no regions */
+    unsigned launches;
+    double tick_ns, budget_ns, precision;
+    int64_t began_ns;
+} Timer;
+
+static Launch next_launch(Timer *timer)
+{
+    const TimeRequest *request = timer->timing.request;
+    return (Launch){.command = request->command,
+                    .input = &timer->input,
+                    .number = ++timer->launches,
+                    .output_to_stderr = request->output_to_stderr};
+}
+
+static bool run_whole(Timer *timer)
+{
+    Launch plan = next_launch(timer);
+    Reading whole;
+    plan.events = &timer->timing.counters.events;
+    if (!launch(&plan, &whole))
+        return false;
+    samples_add_whole(&timer->timing.samples, &whole);
+    return true;
+}
+
+static void fall_back_to_whole(Timer *timer, const char *reason)
+{
+    timer->whole = true;
+    timer->timing.clock = "monotonic";
+    notice_add(timer->timing.notices.warnings, "whole-program", NULL,
+               "the program is timed as a whole, since %s", reason);
+}
+
+static void collect(Timer *timer, const Session *session, const Reading *whole)
+{
+    Timing *timing = &timer->timing;
+    const TimeRequest *request = timing->request;
+    if (timer->launches > 1 || session->tally_count > 0 || faults_hold_error(session->faults)) {
+        samples_add_session(&timing->samples, session);
+    } else if (request->filters->count > 0) {
+        notice_add(timing->notices.errors, "no-match", NULL,
+                   "no outermost region matches --filter; see their names without it");
+        samples_add_session(&timing->samples, session);
+    } else {
+        fall_back_to_whole(timer, why_no_regions(session, request->command[0]));
+        /* This run bore the library's cost, so it counts only if the runs are numbered. */
+        if (request->options->runs > 0)
+            samples_add_whole(&timing->samples, whole);
+    }
+}
+
+static bool run_by_region(Timer *timer)
+{
+    Timing *timing = &timer->timing;
+    Preload preload;
+    bool succeeded = preload_open(&preload, timing->request->filters);
+    if (succeeded) {
+        Launch plan = next_launch(timer);
+        Reading whole;
+        preload.session->tick_ns = timer->tick_ns;
+        preload.session->precision = timer->precision;
+        preload.session->events = timing->counters.events;
+        plan.library = preload.library_path;
+        plan.session = preload.session_path;
+        /* Counting twice could make the counters take turns, so only a lone run does. */
+        plan.events = timing->request->options->runs == 1 ? &timing->counters.events : NULL;
+        succeeded = launch(&plan, &whole);
+        if (succeeded)
+            collect(timer, preload.session, &whole);
+    }
+    preload_close(&preload);
+    return succeeded;
+}
+
+static bool wants_another_run(const Timer *timer)
+{
+    const Samples *samples = &timer->timing.samples;
+    unsigned wanted = timer->timing.request->options->runs;
+    if (faults_hold_error(samples->all_faults) || json_array_size(timer->timing.notices.errors) > 0)
+        return false;
+    if (wanted > 0 || samples->runs < FEWEST_RUNS)
+        return samples->runs < (wanted > 0 ? wanted : FEWEST_RUNS);
+    if ((double)(clock_ns(CLOCK_MONOTONIC) - timer->began_ns) >= timer->budget_ns)
+        return false;
+    return samples->runs < FEWEST_PRECISE_RUNS ||
+           (samples->runs < MOST_RUNS && !samples_are_precise(samples, timer->precision));
+}
+
+static void set_up(Timer *timer, const TimeRequest *request)
+{
+    const TimeOptions *options = request->options;
+    const char *tick_name = options->monotonic ? NULL : clock_tick_name();
+    *timer = (Timer){
+        .timing = {.request = request,
+                   .clock = tick_name ? tick_name : "monotonic",
+                   .notices = {checked(json_array()), checked(json_array())}},
+        .tick_ns = tick_name ? clock_measure_tick_ns() : 0,
+        .budget_ns = 1e9 * (options->budget > 0 ? options->budget : DEFAULT_BUDGET_SECONDS),
+        .precision = options->precision > 0 ? options->precision : DEFAULT_PRECISION,
+        .began_ns = clock_ns(CLOCK_MONOTONIC),
+    };
+    timer->timing.counters = choose_counters(&options->counters, timer->timing.notices.warnings);
+    timer->input = input_start(options->runs != 1);
+    if (!ARCH_PATCHES_MARKERS)
+        fall_back_to_whole(timer, "regions are timed only on amd64 and arm64");
+}
+
+static void tear_down(Timer *timer)
+{
+    input_finish(&timer->input);
+    strings_free(&timer->timing.counters.keys);
+    samples_free(&timer->timing.samples);
+    json_decref(timer->timing.notices.errors);
+    json_decref(timer->timing.notices.warnings);
+}
+
+Result *time_program(const TimeRequest *request)
+{
+    Timer timer;
+    set_up(&timer, request);
+    bool succeeded = true;
+    while (succeeded && wants_another_run(&timer))
+        succeeded = timer.whole ? run_whole(&timer) : run_by_region(&timer);
+    char *problem = NULL;
+    Result *result =
+        succeeded ? result_from_json(timing_document(&timer.timing), "this run", &problem) : NULL;
+    if (problem)
+        complain("%s", problem);
+    free(problem);
+    tear_down(&timer);
+    return result;
+}

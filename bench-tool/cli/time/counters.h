@@ -1,0 +1,18 @@
+/* Picks the perf events of a timing: those that were asked for and work here. */
+#ifndef BG_CLI_TIME_COUNTERS_H
+#define BG_CLI_TIME_COUNTERS_H
+
+#include "cli/util/memory.h"
+#include "native/events.h"
+
+#include <jansson.h>
+
+typedef struct {
+    EventList events;
+    Strings keys; /* perf's name of each */
+} CounterChoice;
+
+/* `cycles` is always among them where it works. Each name left out gets a warning. */
+CounterChoice choose_counters(const Strings *names, json_t *warnings);
+
+#endif

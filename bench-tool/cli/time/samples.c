@@ -1,0 +1,141 @@
+/* Turns each run's tallies into samples. */
+#include "cli/time/samples.h"
+
+#include "cli/time/statistics.h"
+#include "cli/util/display.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The markers' cost varies with the code around them, by about this share of itself. */
+#define MARKER_DOUBT 0.25
+
+/* Taking off the markers' cost may leave a little less than nothing. */
+static void add(Series *series, double value)
+{
+    APPEND(series->values, series->count, isfinite(value) && value > 0 ? value : 0);
+}
+
+double series_median(const Series *series)
+{
+    return series->count > 0 ? summarise(series->values, series->count).median : 0;
+}
+
+static void add_costs(Sampled *region, Reading cost, double operations)
+{
+    const double *values = cost.values;
+    add(&region->wall, values[READING_WALL] / operations);
+    add(&region->cpu, values[READING_CPU] / operations);
+    add(&region->calibrated_cycles, values[READING_CYCLES] / operations);
+    add(&region->reference_ns, values[READING_CPU] / values[READING_REFERENCE]);
+    for (unsigned i = 0; i < MAX_COUNTERS; i++) {
+        const double *counter = reading_counter(&cost, i);
+        if (counter[COUNTER_RUNNING] <= 0)
+            continue;
+        double counted = fmin(counter[COUNTER_RUNNING] / counter[COUNTER_ENABLED], 1);
+        add(&region->counted[i], counted);
+        add(&region->counts[i], counter[COUNTER_VALUE] / counted / operations);
+    }
+}
+
+static Sampled *region_named(Samples *samples, const char *bytes)
+{
+    char *name = name_encode(bytes);
+    if (!samples->index)
+        samples->index = checked(json_object());
+    const json_t *place = json_object_get(samples->index, name);
+    if (place) {
+        free(name);
+        return &samples->regions[json_integer_value(place)];
+    }
+    json_object_set_new(samples->index, name, json_integer((json_int_t)samples->region_count));
+    APPEND(samples->regions, samples->region_count, (Sampled){.name = name});
+    return &samples->regions[samples->region_count - 1];
+}
+
+static void add_tally(Sampled *region, const Tally *tally, double marker_ns)
+{
+    region->nested |= tally->nested;
+    region->faults |= tally->faults | (tally->open != 0 ? FAULT_OPEN_AT_EXIT : 0);
+    if (tally->calls <= 0)
+        return;
+    double operations = tally->ops > 0 ? tally->ops : tally->calls;
+    region->passes += tally->passes;
+    add(&region->calls, tally->calls);
+    add(&region->ops, tally->ops);
+    add(&region->resolution_ns,
+        MARKER_DOUBT * marker_ns * tally->cost.values[READING_STRETCHES] / operations);
+    add_costs(region, tally->cost, operations);
+}
+
+void samples_add_session(Samples *samples, const Session *session)
+{
+    samples->runs++;
+    samples->faults |= session->faults;
+    samples->all_faults |= session->faults;
+    if (session->marker_ns > 0)
+        add(&samples->marker_ns, session->marker_ns);
+    /* The program could have written anything here, so nothing is trusted to be in bounds. */
+    for (uint32_t i = 0; i < session->tally_count && i < MAX_TIMED_REGIONS; i++) {
+        const Tally *tally = &session->tallies[i];
+        size_t at = tally->name % NAME_SPACE;
+        char *name = checked(strndup(session->names + at, NAME_SPACE - at));
+        Sampled *region = region_named(samples, name);
+        free(name);
+        add_tally(region, tally, session->marker_ns);
+        samples->all_faults |= region->faults;
+    }
+}
+
+void samples_add_whole(Samples *samples, const Reading *whole)
+{
+    samples->runs++;
+    add_costs(&samples->total, *whole, 1);
+}
+
+static bool is_precise(const Sampled *region, double precision)
+{
+    if (region->wall.count == 0)
+        return true;
+    double reach = median_reach(region->wall.values, region->wall.count);
+    return reach <= precision ||
+           reach * series_median(&region->wall) <= series_median(&region->resolution_ns);
+}
+
+bool samples_are_precise(const Samples *samples, double precision)
+{
+    for (size_t i = 0; i < samples->region_count; i++)
+        if (!is_precise(&samples->regions[i], precision))
+            return false;
+    return is_precise(&samples->total, precision);
+}
+
+static void free_region(Sampled *region)
+{
+    Series *all[] = {&region->calls,
+                     &region->ops,
+                     &region->wall,
+                     &region->cpu,
+                     &region->calibrated_cycles,
+                     &region->reference_ns,
+                     &region->resolution_ns};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        free(all[i]->values);
+    for (size_t i = 0; i < MAX_COUNTERS; i++) {
+        free(region->counts[i].values);
+        free(region->counted[i].values);
+    }
+    free(region->name);
+}
+
+void samples_free(Samples *samples)
+{
+    for (size_t i = 0; i < samples->region_count; i++)
+        free_region(&samples->regions[i]);
+    free_region(&samples->total);
+    free(samples->regions);
+    free(samples->marker_ns.values);
+    json_decref(samples->index);
+    *samples = (Samples){0};
+}

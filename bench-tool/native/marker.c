@@ -1,0 +1,193 @@
+/* Serves a marker: ends the stretch before it, does what it asks, and starts the next stretch.
+ * Nothing that happens in here is measured. */
+#include "native/marker.h"
+
+#include "native/arch/arch.h"
+#include "native/meter.h"
+#include "native/patch.h"
+#include "native/regions.h"
+#include "native/tally.h"
+
+#define NBENCHGRIND
+#include "include/benchgrind.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+
+enum { PROBE_WARM_UP = 16, PROBES = 64 };
+
+typedef struct {
+    bool joined, measuring;
+    unsigned probe_count;
+    Reading marker_cost;
+    Meter meter;
+    Regions regions;
+    Reading probes[PROBES];
+} Thread;
+
+PER_THREAD uint64_t pending_ops;
+static PER_THREAD Thread *this_thread;
+static PER_THREAD volatile bool serving;
+static PER_THREAD uint64_t unused_stamp;
+static pthread_key_t exit_key;
+
+/* The first thread to finish its probes lends the result to the rest. */
+static Reading shared_marker_cost;
+static atomic_bool cost_is_shared;
+
+static void leave_thread(void *given)
+{
+    Thread *thread = given;
+    serving = true;
+    if (thread->joined)
+        usage_leave(&thread->meter.usage);
+    this_thread = NULL;
+    munmap(thread, sizeof *thread);
+    serving = false;
+}
+
+static void after_fork(void)
+{
+    usage_after_fork();
+    if (this_thread) {
+        this_thread->joined = this_thread->measuring = false;
+        regions_after_fork(&this_thread->regions);
+    }
+}
+
+void marker_set_up(void)
+{
+    pthread_key_create(&exit_key, leave_thread);
+    pthread_atfork(NULL, NULL, after_fork);
+}
+
+/* The mean of the middle half: a median would be no finer than the clock's step. */
+static double typical(const Reading *probes, int field)
+{
+    double sorted[PROBES], sum = 0;
+    for (int count = 0; count < PROBES; count++) {
+        int at = count;
+        for (; at > 0 && sorted[at - 1] > probes[count].values[field]; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = probes[count].values[field];
+    }
+    for (int i = PROBES / 4; i < PROBES - PROBES / 4; i++)
+        sum += sorted[i];
+    return 2 * sum / PROBES;
+}
+
+/* Markers with nothing between them show what a stretch reads that is not the program's. */
+static void measure_marker_cost(Thread *thread)
+{
+    if (cost_is_shared) {
+        thread->marker_cost = shared_marker_cost;
+        return;
+    }
+    arch_probe(PROBE_WARM_UP + PROBES);
+    for (int field = 0; field < READING_SIZE; field++)
+        thread->marker_cost.values[field] = typical(thread->probes, field);
+    session_lock();
+    session->marker_ns = thread->marker_cost.values[READING_WALL];
+    if (!cost_is_shared)
+        shared_marker_cost = thread->marker_cost;
+    cost_is_shared = true;
+    session_unlock();
+}
+
+static uint64_t *serve_probe(Thread *thread, uint64_t ticks)
+{
+    meter_stop(&thread->meter, ticks, &thread->probes[thread->probe_count++ % PROBES]);
+    meter_start(&thread->meter);
+    return &thread->meter.began_ticks;
+}
+
+static Thread *current_thread(void)
+{
+    if (!this_thread) {
+        this_thread = pages_map(NULL, sizeof(Thread));
+        if (!this_thread)
+            return NULL;
+        pthread_setspecific(exit_key, this_thread);
+    }
+    if (!this_thread->joined) {
+        this_thread->joined = true;
+        usage_join(&this_thread->meter.usage);
+        measure_marker_cost(this_thread);
+    }
+    return this_thread;
+}
+
+static void obey(Regions *regions, uint64_t kind, uint64_t *operand)
+{
+    switch (kind) {
+    case BENCHGRIND_MARKER_START:
+        regions_start(regions, (const char *)(uintptr_t)*operand);
+        break;
+    case BENCHGRIND_MARKER_STOP:
+        regions_stop(regions);
+        break;
+    case BENCHGRIND_MARKER_PAUSE:
+        regions_pause(regions);
+        break;
+    case BENCHGRIND_MARKER_RESUME:
+        regions_resume(regions);
+        break;
+    case BENCHGRIND_MARKER_BENCH_BEGIN:
+        regions_begin_bench(regions, (const char *)(uintptr_t)*operand);
+        break;
+    case BENCHGRIND_MARKER_BENCH_NEXT:
+        *operand = regions_next_batch(regions);
+        break;
+    case BENCHGRIND_MARKER_BENCH_END:
+        regions_end_bench(regions);
+        break;
+    default:
+        patch_new_objects();
+    }
+}
+
+static uint64_t *serve(uint64_t kind, uint64_t *operand, uint64_t ticks)
+{
+    if (kind == MARKER_LOADER && !(this_thread && this_thread->measuring)) {
+        patch_new_objects();
+        return &unused_stamp;
+    }
+    Thread *thread = current_thread();
+    if (!thread) {
+        tally_fault(NULL, FAULT_TOO_MANY);
+        return &unused_stamp;
+    }
+    if (thread->measuring) {
+        Reading stretch;
+        meter_stop(&thread->meter, ticks, &stretch);
+        meter_correct(&thread->meter, &thread->marker_cost, &stretch);
+        regions_charge(&thread->regions, &stretch);
+    }
+    regions_add_ops(&thread->regions, (double)pending_ops);
+    pending_ops = 0;
+    /* So that the work of opening a region is this thread's own, too. */
+    usage_set_in_region(&thread->meter.usage, true);
+    obey(&thread->regions, kind, operand);
+    usage_set_in_region(&thread->meter.usage, thread->regions.depth > 0);
+    thread->measuring = regions_are_counting(&thread->regions);
+    if (thread->measuring)
+        meter_start(&thread->meter);
+    return &thread->meter.began_ticks;
+}
+
+uint64_t *marker_reached(uint64_t kind, uint64_t *operand, uint64_t ticks)
+{
+    if (kind == MARKER_PROBE)
+        return serve_probe(this_thread, ticks);
+    if (serving) {
+        /* A signal handler interrupted the library. Its markers pair up, so all are left out. */
+        tally_fault(NULL, FAULT_INTERRUPTED);
+        return &unused_stamp;
+    }
+    int program_errno = errno;
+    serving = true;
+    uint64_t *stamp = serve(kind, operand, ticks);
+    serving = false;
+    errno = program_errno;
+    return stamp;
+}

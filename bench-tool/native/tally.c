@@ -1,0 +1,120 @@
+/* Maps the session, and keeps its table of regions. */
+#include "native/tally.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { SMALLEST_PAGE = 4096, KERNEL_SIGSET_SIZE = 8 };
+
+Session *session;
+
+bool session_attach(const char *path)
+{
+    int file = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY);
+    if (file < 0)
+        return false;
+    struct stat status;
+    Session *mapped = MAP_FAILED;
+    if (fstat(file, &status) == 0 && status.st_size == sizeof(Session))
+        mapped = mmap(NULL, sizeof(Session), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    if (mapped == MAP_FAILED || mapped->size != sizeof(Session))
+        return false;
+    session = mapped;
+    session->processes++;
+    return true;
+}
+
+void session_lock(void)
+{
+    if (pthread_mutex_lock(&session->lock) == EOWNERDEAD)
+        pthread_mutex_consistent(&session->lock);
+}
+
+void session_unlock(void)
+{
+    pthread_mutex_unlock(&session->lock);
+}
+
+void tally_fault(Tally *tally, Fault fault)
+{
+    *(tally ? &tally->faults : &session->faults) |= fault;
+}
+
+/* The kernel copies the set in before it rejects the unknown action, so this changes nothing. */
+static bool page_is_readable(const char *address)
+{
+    uintptr_t page = (uintptr_t)address & -(uintptr_t)SMALLEST_PAGE;
+    return page != 0 && (syscall(SYS_rt_sigprocmask, -1, page, NULL, KERNEL_SIGSET_SIZE) == 0 ||
+                         errno != EFAULT);
+}
+
+static bool name_is_readable(const char *name)
+{
+    for (const char *at = name; at - name <= MAX_NAME_LENGTH; at++) {
+        if ((at == name || (uintptr_t)at % SMALLEST_PAGE == 0) && !page_is_readable(at))
+            return false;
+        if (*at == '\0')
+            return true;
+    }
+    return false;
+}
+
+static bool passes_filters(const char *name)
+{
+    for (const char *glob = session->filters; *glob; glob += strlen(glob) + 1)
+        if (fnmatch(glob + 1, name, 0) == 0)
+            return true;
+    return session->filters[0] == '\0';
+}
+
+static uint32_t *index_slot(const char *name)
+{
+    uint32_t hash = 2166136261u; /* FNV-1a */
+    for (const char *at = name; *at; at++)
+        hash = (hash ^ (unsigned char)*at) * 16777619u;
+    for (;; hash++) {
+        uint32_t *slot = &session->index[hash % (2 * MAX_TIMED_REGIONS)];
+        if (*slot == 0 || strcmp(session->names + session->tallies[*slot - 1].name, name) == 0)
+            return slot;
+    }
+}
+
+static Tally *find_or_add(const char *name)
+{
+    uint32_t *slot = index_slot(name);
+    if (*slot == 0) {
+        size_t size = strlen(name) + 1;
+        if (session->tally_count == MAX_TIMED_REGIONS || size > NAME_SPACE - session->names_used)
+            return NULL;
+        memcpy(session->names + session->names_used, name, size);
+        session->tallies[session->tally_count].name = session->names_used;
+        session->names_used += size;
+        *slot = ++session->tally_count;
+    }
+    return &session->tallies[*slot - 1];
+}
+
+Tally *tally_find(const char *name, bool outermost)
+{
+    if (!name_is_readable(name)) {
+        tally_fault(NULL, FAULT_BAD_NAME);
+        return NULL;
+    }
+    if (outermost && !passes_filters(name))
+        return NULL;
+    session_lock();
+    Tally *tally = find_or_add(name);
+    if (tally)
+        tally->nested |= !outermost;
+    else
+        tally_fault(NULL, FAULT_TOO_MANY);
+    session_unlock();
+    return tally;
+}

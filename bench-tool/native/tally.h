@@ -1,0 +1,20 @@
+/* A process's way into the session: regions by name, and what is added to them. */
+#ifndef BG_NATIVE_TALLY_H
+#define BG_NATIVE_TALLY_H
+
+#include "native/session.h"
+
+/* NULL in a process that is not being timed. */
+extern Session *session;
+
+bool session_attach(const char *path);
+void session_lock(void);
+void session_unlock(void);
+
+/* Records a fault of a region, or with NULL of the run. */
+void tally_fault(Tally *tally, Fault fault);
+
+/* The tally of a name that the program gave. NULL if the filters leave it out, or after a fault. */
+Tally *tally_find(const char *name, bool outermost);
+
+#endif
