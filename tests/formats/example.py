@@ -25,7 +25,7 @@ int compare(int a, int b) {
 def sort_region(slow: bool) -> Json:
     comparing = 1500 if slow else 1000
     memory = {"data_reads": 300, "d1_read_misses": 10, "ll_read_misses": 4}
-    own = [line("bench.c", 4, 700, **memory), line("swap.h", 2, 300, "swap")]
+    own = [line("bench.c", 4, 700, "", **memory), line("swap.h", 2, 300, "swap")]
     functions = [
         function("sort", lines=own),
         function("compare", lines=[line("bench.c", 6, 100), line("bench.c", 7, comparing - 100)]),

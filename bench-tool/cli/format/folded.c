@@ -39,7 +39,8 @@ static void add_count(const Fold *fold, const char *stack, Side side, uint64_t c
         json_object_set_new(fold->counts, stack, pair);
     }
     json_t *sum = json_array_get(pair, side);
-    json_integer_set(sum, (json_int_t)((uint64_t)json_integer_value(sum) + count));
+    count += (uint64_t)json_integer_value(sum);
+    json_integer_set(sum, (json_int_t)count);
 }
 
 static char *extended(const char *stack, const Function *function)

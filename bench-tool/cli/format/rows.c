@@ -31,12 +31,12 @@ RegionChange row_at(const Report *report, size_t index)
 {
     RegionChange row = report->comparison ? judged_row(report->comparison, index)
                                           : unjudged_row(report->result, index);
-    const Region *region = row.after ? row.after : row.before;
+    bool is_total = (row.after && row.after->is_total) || (row.before && row.before->is_total);
     if (!*row.name)
         row.name = "(unnamed)";
     else if (strcmp(row.name, "(unnamed)") == 0)
         row.name = "\\x28unnamed)";
-    else if (!region->is_total && strcmp(row.name, TOTAL_NAME) == 0)
+    else if (!is_total && strcmp(row.name, TOTAL_NAME) == 0)
         row.name = "\\x28total)";
     return row;
 }
