@@ -33,8 +33,8 @@ bool profile_holds(const Report *report, const RegionChange *row, Preference pre
         return strcmp(report->region, TOTAL_NAME) == 0;
     if (report->region)
         return fnmatch(report->region, row->name, 0) == 0 || strcmp(report->region, row->name) == 0;
-    bool has_total = result->total && (!before || before->total);
-    if (has_total && (preference == PREFER_TOTAL || result->region_count == 0))
+    bool both_have_totals = result->total && (!before || before->total);
+    if (result->region_count == 0 || (both_have_totals && preference == PREFER_TOTAL))
         return region->is_total;
     return !region->is_total && !region->nested;
 }
@@ -48,13 +48,14 @@ const char *profile_refusal(const Report *report)
 {
     if (report->metric == METRIC_PEAK_HEAP_BYTES)
         return "a peak does not add up over functions; use --metric=allocated_bytes";
+    if (!report->region)
+        return NULL;
     for (size_t i = 0; i < row_count(report); i++) {
         RegionChange row = row_at(report, i);
         if (profile_holds(report, &row, PREFER_TOTAL))
             return NULL;
     }
-    return report->region ? "--region matches no region; `benchgrind report` lists them"
-                          : "the result has neither regions nor a total";
+    return "--region matches no region; `benchgrind report` lists them";
 }
 
 MetricList profile_events(const Report *report, const Metric *usual)
