@@ -36,6 +36,7 @@ typedef enum {
     X(MEMORY_CYCLES, "memory_cycles", "Memory", GROUP_CPU)                                  \
     X(ATOMIC_CYCLES, "atomic_cycles", "Atomics", GROUP_CPU)                                 \
     X(KERNEL_CYCLES, "kernel_cycles", "Kernel", GROUP_CPU)                                  \
+    X(UNKNOWN_OPERATIONS, "unknown_operations", "Unknown Operations", GROUP_CPU)            \
     X(ALLOCATIONS, "allocations", "Allocations", GROUP_HEAP)                                \
     X(ALLOCATED_BYTES, "allocated_bytes", "Allocated Bytes", GROUP_HEAP)
 

@@ -105,6 +105,7 @@ Unit *unit_create(Placer *placer, Extent extent)
     *unit = (Unit){.start = extent.start,
                    .size = extent.size,
                    .kind = extent.kind,
+                   .serial = ++placer->units_made,
                    .born = (uint32_t)placer->machine_count};
     return unit;
 }

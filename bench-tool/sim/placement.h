@@ -19,6 +19,7 @@ typedef struct {
     uint64_t line_bytes;
     Places **machines; /* by number */
     size_t machine_count, machine_capacity;
+    uint32_t units_made;
     Unit **spare_units;
     size_t spare_count, spare_capacity;
 } Placer;

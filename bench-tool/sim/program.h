@@ -16,7 +16,6 @@ typedef struct {
     uint8_t instructions : 1; /* 0 when it began in the segment before */
     uint8_t bus_events : 1;
     uint8_t syscalls : 1;
-    uint8_t continued : 1; /* it goes on in the next segment */
 } Step;
 
 /* The sum of some steps. */

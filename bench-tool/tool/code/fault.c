@@ -1,0 +1,99 @@
+/* The part that ran becomes a short segment of its own, so every model sees only whole segments. */
+#include "tool/code/fault.h"
+
+#include "tool/arch.h"
+#include "tool/code/counters.h"
+#include "tool/code/recorder.h"
+#include "tool/code/shared.h"
+#include "tool/problems.h"
+
+static Bool in_translated_code;
+static ThreadId faulted; /* whose handler is running, and may return to the faulting instruction */
+static Addr fault_address;
+
+static UInt shortened(UInt whole_index, UInt steps)
+{
+    static Step step_copy[MAX_SEGMENT_STEPS];
+    static Site site_copy[MAX_SEGMENT_SITES];
+    ULong fingerprint = hash_bytes(HASH_SEED, (UInt[]){whole_index, steps}, 2 * sizeof(UInt));
+    UInt index = segment_known(fingerprint);
+    if (index != 0)
+        return index;
+    const Segment whole = program.segments[whole_index];
+    UInt sites = 0;
+    for (; sites < whole.site_count && program.sites[whole.first_site + sites].step < steps;
+         sites++)
+        site_copy[sites] = program.sites[whole.first_site + sites];
+    VG_(memcpy)(step_copy, program.steps + whole.first_step, steps * sizeof(Step));
+    return segment_add(fingerprint, whole.address, whole.function, step_copy, steps, site_copy,
+                       sites);
+}
+
+static void commit(UInt index)
+{
+    const Segment *segment = &program.segments[index];
+    counters_add_run(index);
+    for (UInt site = 0; recorder_is_tracing() && site < segment->site_count; site++) {
+        Entry *entry = shared.trace_next++;
+        if (entry_is_fetch(*entry))
+            *entry = fetch_entry(segment->first_site + site, (uint32_t)*entry);
+    }
+}
+
+static void repair(ThreadId tid)
+{
+    UInt index = (UInt)(shared.position >> 9), steps = (UInt)(shared.position >> 1) & 255;
+    shared.position = 0;
+    if (index == 0)
+        return;
+    fault_address = (Addr)program.segments[index].address;
+    for (UInt step = 0; step < steps; step++)
+        fault_address += program.steps[program.segments[index].first_step + step].length;
+    /* Valgrind is told to keep only the stack pointer exact, as it is for Cachegrind. */
+    set_guest_register(tid, OFFSET_OF_IP, fault_address);
+    faulted = tid;
+    if (steps > 0)
+        commit(shortened(index, steps));
+}
+
+static void thread_runs(UNUSED ThreadId tid)
+{
+    in_translated_code = True;
+}
+
+/* A trap has left by its exit; a fault without a handler has condemned the thread. */
+static void thread_stops(ThreadId tid)
+{
+    in_translated_code = False;
+    if ((shared.position & 1) || VG_(is_exiting)(tid))
+        repair(tid);
+}
+
+/* Any other signal waits until the thread is between blocks. */
+static void before_handler(ThreadId tid, UNUSED Int signal)
+{
+    if (in_translated_code)
+        repair(tid);
+}
+
+static Bool registers_are_exact(void)
+{
+    return VG_(clo_px_file_backed) >= VexRegUpdAllregsAtMemAccess &&
+           VG_(clo_vex_control).iropt_register_updates_default >= VexRegUpdAllregsAtMemAccess;
+}
+
+static void after_handler(ThreadId tid, UNUSED Int signal)
+{
+    if (tid == faulted && VG_(get_IP)(tid) == fault_address && !registers_are_exact())
+        problem_warning("resumed-fault", NULL,
+                        "the program resumes after a fault, where Valgrind may give it stale "
+                        "registers; if it misbehaves, add --px-default=allregs-at-mem-access "
+                        "--px-file-backed=allregs-at-mem-access");
+}
+
+const Extension fault_repair = {
+    .thread_runs = thread_runs,
+    .thread_stops = thread_stops,
+    .before_handler = before_handler,
+    .after_handler = after_handler,
+};

@@ -1,0 +1,174 @@
+/* A block becomes: hooks for a watched function's entry; a check for room in the trace; its
+ * segments; and hooks for how it ends, in a marker, a call, a return or a bad instruction. */
+#include "tool/code/instrument.h"
+
+#include "tool/arch.h"
+#include "tool/code/emit.h"
+#include "tool/code/ir.h"
+#include "tool/code/marker.h"
+#include "tool/code/recorder.h"
+#include "tool/code/shared.h"
+#include "tool/code/unsupported.h"
+#include "tool/code/watch.h"
+#include "tool/options.h"
+#include "tool/regions/markers.h"
+
+static Addr address_of(const IRSB *block, Int mark)
+{
+    return block->stmts[mark]->Ist.IMark.addr;
+}
+
+/* A helper may have opened a region that needs the trace, which this block does not write. */
+static void emit_retranslation_exit(Emitter *emitter, Addr resume_at)
+{
+    if (recorder_is_tracing() || !recorder_may_switch())
+        return;
+    IRSB *out = emitter->out;
+    IRExpr *wanted = ir_load(out, IR_WORD, emitter->base, SHARED_OFFSET(must_retranslate));
+    addStmtToIRSB(out, IRStmt_Put(GUEST_OFFSET(CMSTART), ir_word(VKI_PAGE_SIZE)));
+    addStmtToIRSB(out, IRStmt_Put(GUEST_OFFSET(CMLEN), ir_word((HWord)-2 * VKI_PAGE_SIZE)));
+    addStmtToIRSB(out, IRStmt_Exit(ir_less_than(out, ir_word(0), wanted), Ijk_InvalICache,
+                                   ir_word(resume_at)->Iex.Const.con, OFFSET_OF_IP));
+}
+
+static Bool may_close_loop(const IRSB *block, Addr last_instruction)
+{
+    for (Int i = 0; i < block->stmts_used; i++)
+        if (block->stmts[i]->tag == Ist_Exit &&
+            ir_constant_address(block->stmts[i]->Ist.Exit.dst) <= last_instruction)
+            return True;
+    return block->jumpkind == Ijk_Boring &&
+           (block->next->tag != Iex_Const ||
+            ir_constant_address(block->next->Iex.Const.con) <= last_instruction);
+}
+
+static void begin_trace(Emitter *emitter, Addr last_instruction)
+{
+    IRSB *out = emitter->out;
+    if (emitter->in->stmts_used > UNCHECKED_STATEMENTS ||
+        may_close_loop(emitter->in, last_instruction)) {
+        IRExpr *next = ir_load(out, IR_WORD, emitter->base, SHARED_OFFSET(trace_next));
+        IRExpr *limit = ir_load(out, IR_WORD, emitter->base, SHARED_OFFSET(trace_limit));
+        ir_call(out, ir_less_than(out, limit, next), "hand_over", recorder_hand_over,
+                mkIRExprVec_0());
+    }
+    emitter->trace = ir_load(out, IR_WORD, emitter->base, SHARED_OFFSET(trace_next));
+}
+
+static void emit_segments(Emitter *emitter, Int end)
+{
+    static DecodedSegment segment;
+    Decoder decoder;
+    decoder_begin(&decoder, emitter->in, emitter->first_mark, end);
+    while (decode_segment(&decoder, &segment)) {
+        emit_segment(emitter, &segment);
+        if (segment.end_statement < decoder.next_statement)
+            addStmtToIRSB(emitter->out, emitter->in->stmts[segment.end_statement]);
+    }
+    for (Int i = end; i < emitter->in->stmts_used; i++)
+        if (i != emitter->first_mark)
+            addStmtToIRSB(emitter->out, emitter->in->stmts[i]);
+}
+
+static void emit_marker(Emitter *emitter, Addr address, UInt code)
+{
+    IRSB *out = emitter->out;
+    addStmtToIRSB(out, IRStmt_Put(OFFSET_OF_IP, ir_word(address)));
+    IRExpr **arguments =
+        mkIRExprVec_4(ir_word(code), ir_word(address), ir_get(out, OFFSET_OF_RESULT),
+                      ir_get(out, OFFSET_OF_SECOND_OPERAND));
+    IRDirty *call = ir_call(out, NULL, "marker", marker_run, arguments);
+    call->tmp = newIRTemp(out->tyenv, IR_WORD);
+    addStmtToIRSB(out, IRStmt_Put(OFFSET_OF_RESULT, IRExpr_RdTmp(call->tmp)));
+    Addr sequel = marker_sequel(address, code);
+    emit_retranslation_exit(emitter, sequel);
+    out->next = ir_word(sequel);
+}
+
+/* Frames that started with a stack pointer below this have ended, once the block has jumped. */
+static IRExpr *unwound_to(Emitter *emitter)
+{
+    Bool same_pointer_ends = !CALL_PUSHES_RETURN_ADDRESS && emitter->in->jumpkind == Ijk_Ret;
+    return ir_plus(emitter->out, ir_get(emitter->out, OFFSET_OF_SP), same_pointer_ends);
+}
+
+/* Returns, longjmp and the unwinding of exceptions all end in a jump to a computed address. */
+static void emit_transfer(Emitter *emitter)
+{
+    const IRSB *in = emitter->in;
+    Bool unwinds =
+        in->jumpkind == Ijk_Ret || (in->jumpkind == Ijk_Boring && in->next->tag != Iex_Const);
+    if (options.detail == DETAIL_STACKS && in->jumpkind == Ijk_Call)
+        emit_note(emitter, NOTE_CALL, ir_get(emitter->out, OFFSET_OF_SP));
+    if (options.detail == DETAIL_STACKS && unwinds)
+        emit_note(emitter, NOTE_UNWIND, unwound_to(emitter));
+    if (unwinds && watch_is_active())
+        watch_emit_unwind(emitter->out, emitter->base, unwound_to(emitter), in->next);
+}
+
+static Int mark_before(const IRSB *block, Int statement)
+{
+    do
+        statement--;
+    while (statement >= 0 && block->stmts[statement]->tag != Ist_IMark);
+    return statement;
+}
+
+/* Whether the instruction at `mark` does nothing but fill the operand of a marker that follows. */
+static Bool loads_operand(const IRSB *block, Int mark)
+{
+    Bool loads = False;
+    for (Int i = mark + 1; i < block->stmts_used && block->stmts[i]->tag != Ist_IMark; i++) {
+        const IRStmt *statement = block->stmts[i];
+        if (statement->tag == Ist_Put && statement->Ist.Put.offset == OFFSET_OF_RESULT)
+            loads = True;
+        else if (statement->tag == Ist_WrTmp ? statement->Ist.WrTmp.data->tag == Iex_Load
+                 : statement->tag == Ist_Put ? statement->Ist.Put.offset != OFFSET_OF_IP
+                                             : statement->tag != Ist_NoOp)
+            return False;
+    }
+    return loads && marker_has_operand(address_of(block, mark) + block->stmts[mark]->Ist.IMark.len);
+}
+
+/* Where the block's counted statements end: a marker and its own instructions come after. */
+static Int end_of_counted(const IRSB *block, Int last_mark, UInt marker)
+{
+    if (marker != 0) {
+        Int previous = mark_before(block, last_mark);
+        return previous >= 0 && loads_operand(block, previous) ? previous : last_mark;
+    }
+    if (block->jumpkind == Ijk_NoDecode)
+        return last_mark;
+    Bool goes_on = block->jumpkind == Ijk_Boring && block->next->tag == Iex_Const;
+    return goes_on && (marker_owns_jump(address_of(block, last_mark)) ||
+                       loads_operand(block, last_mark))
+               ? last_mark
+               : block->stmts_used;
+}
+
+IRSB *instrument_block(const IRSB *in, const VexGuestLayout *layout)
+{
+    Emitter emitter = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
+    IRSB *out = emitter.out;
+    for (; in->stmts[emitter.first_mark]->tag != Ist_IMark; emitter.first_mark++)
+        addStmtToIRSB(out, in->stmts[emitter.first_mark]);
+    addStmtToIRSB(out, in->stmts[emitter.first_mark]);
+    Int last_mark = mark_before(in, in->stmts_used);
+    Addr first = address_of(in, emitter.first_mark), last = address_of(in, last_mark);
+    UInt marker = in->jumpkind == Ijk_Boring ? marker_at(last) : 0;
+
+    emitter.base = ir_get(out, layout->total_sizeB);
+    if (watch_emit_entry(out, first))
+        emit_retranslation_exit(&emitter, first);
+    if (recorder_is_tracing())
+        begin_trace(&emitter, last);
+    emit_segments(&emitter, end_of_counted(in, last_mark, marker));
+    if (marker != 0)
+        emit_marker(&emitter, last, marker);
+    else if (in->jumpkind == Ijk_NoDecode)
+        ir_call(out, NULL, "unsupported", unsupported_reached, mkIRExprVec_1(ir_word(last)));
+    else
+        emit_transfer(&emitter);
+    recorder_block_translated();
+    return out;
+}

@@ -1,0 +1,108 @@
+/* Keeps the trace's buffer from overflowing, and turns tracing on and off. */
+#include "tool/code/recorder.h"
+
+#include "tool/arch.h"
+#include "tool/code/shared.h"
+#include "tool/memory.h"
+#include "tool/options.h"
+#include "tool/regions/scope.h"
+
+enum {
+    DUE_ENTRIES = 8192, /* stays in the host's L2 beside the translated code */
+    QUANTUM = 100000,   /* the most blocks that run before the tool hears of it */
+    BUFFER_ENTRIES = DUE_ENTRIES + QUANTUM * (UNCHECKED_STATEMENTS + 4) + 65536,
+
+    /* Turning tracing off and on again translates everything twice. It is turned off only when the
+     * idle tracing has cost about as much. */
+    IDLE_BLOCKS = 1000000,
+    IDLE_BLOCKS_PER_TRANSLATION = 10000,
+};
+
+static Entry *buffer;
+static Bool tracing;
+static ULong translations, last_needed;
+
+Bool recorder_may_switch(void)
+{
+    return options.sim != SIM_NONE && !options.whole_program && options.detail != DETAIL_STACKS;
+}
+
+Bool recorder_is_tracing(void)
+{
+    return tracing;
+}
+
+void recorder_start(void)
+{
+    buffer = memory_map(BUFFER_ENTRIES * sizeof(Entry));
+    shared.trace_next = buffer;
+    shared.trace_limit = buffer + DUE_ENTRIES;
+    tracing = recorder_may_switch() ? scope_any_measured()
+                                    : options.sim != SIM_NONE || options.detail == DETAIL_STACKS;
+}
+
+void recorder_need_trace(void)
+{
+    last_needed = 0;
+    if (tracing || !recorder_may_switch())
+        return;
+    tracing = True;
+    translations = 0;
+    shared.must_retranslate = True;
+}
+
+void recorder_hand_over(void)
+{
+    simulator_run(&simulator, buffer, (size_t)(shared.trace_next - buffer));
+    shared.trace_next = buffer;
+}
+
+void recorder_wait(void)
+{
+}
+
+void recorder_drain(void)
+{
+    recorder_hand_over();
+    recorder_wait();
+}
+
+void recorder_note(NoteKind kind, ULong payload)
+{
+    *shared.trace_next++ = note_entry(kind, payload);
+    if (shared.trace_next > shared.trace_limit)
+        recorder_hand_over();
+}
+
+void recorder_thread_runs(ThreadId tid)
+{
+    const Addr base = (Addr)&shared + SHARED_BIAS;
+    VG_(set_shadow_regs_area)(tid, 1, 0, sizeof base, (const UChar *)&base);
+
+    /* Newer Valgrinds let the user lengthen the quantum. */
+    const Int offset = offsetof(VexGuestArchState, host_EvC_COUNTER), longest = QUANTUM;
+    Int blocks;
+    VG_(get_shadow_regs_area)(tid, (UChar *)&blocks, 0, offset, sizeof blocks);
+    if (blocks > longest)
+        VG_(set_shadow_regs_area)(tid, 0, offset, sizeof longest, (const UChar *)&longest);
+}
+
+void recorder_block_translated(void)
+{
+    translations++;
+}
+
+void recorder_thread_stops(ULong blocks_run)
+{
+    shared.must_retranslate = False;
+    if (shared.trace_next > shared.trace_limit)
+        recorder_hand_over();
+    if (!tracing || !recorder_may_switch())
+        return;
+    if (last_needed == 0 || scope_any_measured())
+        last_needed = blocks_run;
+    if (blocks_run - last_needed > IDLE_BLOCKS + IDLE_BLOCKS_PER_TRANSLATION * translations) {
+        tracing = False;
+        VG_(discard_translations)(VKI_PAGE_SIZE, (Addr)-2 * VKI_PAGE_SIZE, "benchgrind");
+    }
+}

@@ -1,0 +1,38 @@
+/* The buffer that the trace is written to, and when translated code writes to it at all. */
+#ifndef BG_TOOL_CODE_RECORDER_H
+#define BG_TOOL_CODE_RECORDER_H
+
+#include "sim/trace.h"
+#include "tool/core.h"
+
+/* A block of up to this many IR statements, and so of entries, need not check for room if it closes
+ * no loop: Valgrind returns to the tool after a limited number of blocks. */
+enum { UNCHECKED_STATEMENTS = 100 };
+
+void recorder_start(void);
+
+/* Whether code translated now writes the trace. With --whole-program=no it does so only in and near
+ * regions, and recorder_may_switch() says that a region may have to turn it on. */
+Bool recorder_is_tracing(void);
+Bool recorder_may_switch(void);
+
+/* After a region opens: if need be, sets shared.must_retranslate. */
+void recorder_need_trace(void);
+
+void recorder_note(NoteKind kind, ULong payload);
+
+/* Starts the simulation of what has been written, and makes room for more. */
+void recorder_hand_over(void);
+
+/* Returns when all that was handed over has been simulated. Until then, the simulator and the
+ * program's tables must not change. */
+void recorder_wait(void);
+
+/* Both. */
+void recorder_drain(void);
+
+void recorder_thread_runs(ThreadId tid);
+void recorder_thread_stops(ULong blocks_run);
+void recorder_block_translated(void);
+
+#endif

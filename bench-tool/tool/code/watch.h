@@ -1,0 +1,35 @@
+/* Tells of the calls of chosen functions, and of their ends.
+ *
+ * A call ends when the stack pointer rises above the one that it began with. That holds through
+ * tail calls, longjmp and exceptions alike, and needs nothing of the function's own code. */
+#ifndef BG_TOOL_CODE_WATCH_H
+#define BG_TOOL_CODE_WATCH_H
+
+#include "tool/extension.h"
+#include "tool/symbols/centres.h"
+
+typedef struct {
+    Addr address, return_address;
+    UWord arguments[3];
+} Call;
+
+typedef struct {
+    /* For each block translated: what to pass to the hooks below, or NULL not to watch. */
+    void *(*match)(const Symbol *symbol, Addr address);
+    /* Returns whether to watch for the end of this call. NULL always does. */
+    Bool (*enter)(ThreadId tid, void *data, const Call *call);
+    /* `result` is NULL if the call was abandoned. */
+    void (*leave)(ThreadId tid, void *data, const UWord *result);
+    Bool opens_regions;
+} Watcher;
+
+void watch_add(const Watcher *watcher);
+Bool watch_is_active(void);
+
+/* Returns whether a hook that it emitted may open a region. */
+Bool watch_emit_entry(IRSB *out, Addr address);
+
+/* At a jump to `target`, after which frames below `unwound_to` have ended. */
+void watch_emit_unwind(IRSB *out, IRExpr *base, IRExpr *unwound_to, IRExpr *target);
+
+#endif

@@ -1,0 +1,3 @@
+tool_sources += \
+	%D%/cpu.c \
+	%D%/cpu.h

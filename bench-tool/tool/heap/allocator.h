@@ -1,0 +1,13 @@
+/* Watches the program's own allocator, for --heap and for the layout pin. Only the outermost call
+ * is seen, so an allocator that calls itself counts once. */
+#ifndef BG_TOOL_HEAP_ALLOCATOR_H
+#define BG_TOOL_HEAP_ALLOCATOR_H
+
+#include "tool/core.h"
+
+/* Starts to watch, if it has not yet. */
+void allocator_watch(void);
+
+Bool allocator_is_running(ThreadId tid);
+
+#endif

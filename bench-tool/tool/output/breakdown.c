@@ -1,0 +1,201 @@
+/* Sorts an account's rows by name, so that results do not depend on the order of execution. */
+#include "tool/output/breakdown.h"
+
+#include "tool/memory.h"
+#include "tool/options.h"
+#include "tool/regions/meter.h"
+#include "tool/symbols/centres.h"
+
+/* A cost centre's row; or, without counts, a function that only stands in a stack. */
+typedef struct {
+    const Source *source;
+    const uint64_t *counts;
+    UInt function;
+} Line;
+
+typedef struct {
+    UInt number;
+    const uint64_t *counts;
+} Node;
+
+static Int compare_texts(const HChar *a, const HChar *b)
+{
+    return a == b ? 0 : VG_(strcmp)(a, b);
+}
+
+static Int compare_lines(const void *left, const void *right)
+{
+    const Line *a = left, *b = right;
+    if (a->function != b->function) {
+        const Function *f = function_numbered(a->function), *g = function_numbered(b->function);
+        Int order = compare_texts(f->name, g->name);
+        order = order ? order : compare_texts(f->object, g->object);
+        return order ? order : compare_texts(f->file, g->file);
+    }
+    if (!a->source || !b->source)
+        return (a->source != NULL) - (b->source != NULL);
+    Int order = compare_texts(a->source->file, b->source->file);
+    order =
+        order ? order : (a->source->line > b->source->line) - (a->source->line < b->source->line);
+    return order ? order : compare_texts(a->source->inlined, b->source->inlined);
+}
+
+static Int compare_nodes(const void *left, const void *right)
+{
+    UInt a = ((const Node *)left)->number, b = ((const Node *)right)->number;
+    return (a > b) - (a < b);
+}
+
+static void write_counts(Json *json, const uint64_t *counts)
+{
+    size_t length = counts ? meter_columns.count : 0;
+    while (length > 0 && counts[length - 1] == 0)
+        length--;
+    json_array(json, "counts", JSON_INLINE);
+    for (size_t column = 0; column < length; column++)
+        json_number(json, NULL, counts[column]);
+    json_close(json);
+}
+
+void write_metrics(Json *json, const Costs *costs)
+{
+    uint64_t values[METRIC_COUNT];
+    costs_metrics(costs, values);
+    unsigned groups = options_metric_groups();
+    json_object(json, "metrics", JSON_LINES);
+    for (Int metric = 0; metric < METRIC_COUNT; metric++)
+        if (metric_info[metric].group & groups)
+            json_number(json, metric_info[metric].key, values[metric]);
+    json_close(json);
+}
+
+static void write_lines(Json *json, const Line *lines, const Line *end)
+{
+    json_array(json, "lines", JSON_LINES);
+    for (; lines < end; lines++) {
+        if (!lines->source)
+            continue;
+        json_object(json, NULL, JSON_INLINE);
+        json_string(json, "file", *lines->source->file ? lines->source->file : "???");
+        json_number(json, "line", lines->source->line);
+        if (*lines->source->inlined)
+            json_string(json, "inlined", lines->source->inlined);
+        write_counts(json, lines->counts);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+static void write_function(Json *json, const Line *lines, const Line *end)
+{
+    uint64_t counts[COUNTED_METRIC_COUNT] = {0};
+    for (const Line *line = lines; line < end; line++)
+        for (size_t column = 0; line->counts && column < meter_columns.count; column++)
+            counts[column] += line->counts[column];
+
+    const Function *function = function_numbered(lines->function);
+    json_object(json, NULL, JSON_INLINE);
+    json_string(json, "name", function->name);
+    json_string(json, "object", function->object);
+    if (*function->file)
+        json_string(json, "file", function->file);
+    write_counts(json, counts);
+    if (options.detail >= DETAIL_LINES)
+        write_lines(json, lines, end);
+    json_close(json);
+}
+
+/* Notes each function's index in `index_of`. */
+static void write_functions(Json *json, const Line *lines, const Line *end, Map *index_of)
+{
+    json_array(json, "functions", JSON_LINES);
+    for (const Line *next = lines; lines < end; lines = next) {
+        while (next < end && next->function == lines->function)
+            next++;
+        uint64_t index = index_of->count;
+        *map_entry(index_of, &tool_pool, lines->function) = index;
+        write_function(json, lines, next);
+    }
+    json_close(json);
+}
+
+static void write_stacks(Json *json, const Node *nodes, Word count, const Map *function_index)
+{
+    Map node_index = {0};
+    json_array(json, "stacks", JSON_LINES);
+    for (Word i = 0; i < count; i++) {
+        const CallNode *node = &simulator.call_tree->nodes[nodes[i].number];
+        *map_entry(&node_index, &tool_pool, nodes[i].number) = (uint64_t)i;
+        json_object(json, NULL, JSON_INLINE);
+        json_number(json, "function", *map_find(function_index, node->function));
+        if (node->parent != 0)
+            json_number(json, "parent", *map_find(&node_index, node->parent));
+        write_counts(json, nodes[i].counts);
+        json_close(json);
+    }
+    json_close(json);
+    map_clear(&node_index, &tool_pool);
+}
+
+static void collect_lines(const Account *account, XArray *lines)
+{
+    for (UInt i = 0; i < account->row_of.capacity; i++) {
+        const MapSlot *slot = &account->row_of.slots[i];
+        if (slot->key == 0)
+            continue;
+        const Source *source = centre_source((Centre)slot->key);
+        VG_(addToXA)
+        (lines, &(Line){source, account_row(account, &meter_columns, slot), source->function});
+    }
+}
+
+/* The nodes that have costs, and their ancestors. */
+static void collect_nodes(const Account *account, XArray *nodes, XArray *lines)
+{
+    Map seen = {0};
+    for (UInt i = 0; i < account->row_of.capacity; i++) {
+        UInt number = (UInt)account->row_of.slots[i].key;
+        while (number != 0 && (*map_entry(&seen, &tool_pool, number))++ == 0) {
+            const CallNode *node = &simulator.call_tree->nodes[number];
+            const uint64_t *row = map_find(&account->row_of, number);
+            const uint64_t *counts =
+                row ? account_row(account, &meter_columns, &(MapSlot){number, *row}) : NULL;
+            VG_(addToXA)(nodes, &(Node){number, counts});
+            VG_(addToXA)(lines, &(Line){.function = node->function});
+            number = node->parent;
+        }
+    }
+    map_clear(&seen, &tool_pool);
+}
+
+static Word sort(XArray *array, XACmpFn_t compare, void *contents)
+{
+    Word count;
+    VG_(setCmpFnXA)(array, compare);
+    VG_(sortXA)(array);
+    VG_(getContentsXA_UNSAFE)(array, contents, &count);
+    return count;
+}
+
+void write_breakdown(Json *json, const Costs *costs)
+{
+    if (options.detail == DETAIL_NONE)
+        return;
+    XArray *lines = VG_(newXA)(VG_(malloc), "bg.lines", VG_(free), sizeof(Line));
+    XArray *nodes = VG_(newXA)(VG_(malloc), "bg.nodes", VG_(free), sizeof(Node));
+    collect_lines(&costs->by_centre, lines);
+    collect_nodes(&costs->by_node, nodes, lines);
+
+    const Line *first_line;
+    const Node *first_node;
+    Word line_count = sort(lines, compare_lines, &first_line);
+    Word node_count = sort(nodes, compare_nodes, &first_node);
+    Map function_index = {0};
+    write_functions(json, first_line, first_line + line_count, &function_index);
+    if (options.detail == DETAIL_STACKS)
+        write_stacks(json, first_node, node_count, &function_index);
+
+    map_clear(&function_index, &tool_pool);
+    VG_(deleteXA)(lines);
+    VG_(deleteXA)(nodes);
+}

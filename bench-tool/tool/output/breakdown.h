@@ -1,0 +1,11 @@
+/* Writes what a region cost: its metrics, and as --detail asks, functions, lines and stacks. */
+#ifndef BG_TOOL_OUTPUT_BREAKDOWN_H
+#define BG_TOOL_OUTPUT_BREAKDOWN_H
+
+#include "tool/output/json.h"
+#include "tool/regions/region.h"
+
+void write_metrics(Json *json, const Costs *costs);
+void write_breakdown(Json *json, const Costs *costs);
+
+#endif

@@ -1,0 +1,169 @@
+/* Writes the result's keys in order. */
+#include "tool/output/result.h"
+
+#include "tool/arch.h"
+#include "tool/extension.h"
+#include "tool/options.h"
+#include "tool/output/breakdown.h"
+#include "tool/problems.h"
+#include "tool/process.h"
+#include "tool/regions/meter.h"
+#include "tool/symbols/objects.h"
+
+#include "config.h"
+
+enum { FORMAT_VERSION = 1 };
+
+static void write_numbers(Json *json, const HChar *key, const uint64_t *numbers, size_t count)
+{
+    json_array(json, key, JSON_INLINE);
+    for (size_t i = 0; i < count; i++)
+        json_number(json, NULL, numbers[i]);
+    json_close(json);
+}
+
+static void write_strings(Json *json, const HChar *key, const Strings *strings)
+{
+    json_array(json, key, JSON_INLINE);
+    for (size_t i = 0; i < strings->count; i++)
+        json_string(json, NULL, strings->items[i]);
+    json_close(json);
+}
+
+static void write_geometry(Json *json, const HChar *key, Geometry geometry)
+{
+    write_numbers(json, key, (uint64_t[]){geometry.size, geometry.ways, geometry.line}, 3);
+}
+
+static void write_command(Json *json)
+{
+    json_array(json, "command", JSON_INLINE);
+    json_string(json, NULL, VG_(args_the_exename));
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
+        json_string(json, NULL, *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+    json_close(json);
+}
+
+static void write_setup(Json *json)
+{
+    json_object(json, "setup", JSON_LINES);
+    json_string(json, "platform", PLATFORM_NAME);
+    json_string(json, "sim", sim_names[options.sim]);
+    if (options.sim != SIM_NONE) {
+        const CycleWeights *weights = &options.weights;
+        write_geometry(json, "I1", options.geometries.i1);
+        write_geometry(json, "D1", options.geometries.d1);
+        write_geometry(json, "LL", options.geometries.ll);
+        write_numbers(json, "cycle_weights",
+                      (uint64_t[]){weights->l1, weights->ll, weights->ram, weights->bus}, 4);
+    }
+    json_boolean(json, "heap", options.heap);
+    json_boolean(json, "whole_program", options.whole_program);
+    json_string(json, "detail", detail_names[options.detail]);
+    write_strings(json, "functions", &options.functions);
+    write_strings(json, "filters", &options.filters);
+    if (options.shard.count > 0)
+        write_numbers(json, "shard", (uint64_t[]){options.shard.index, options.shard.count}, 2);
+    json_object(json, "models", JSON_INLINE);
+    if (options.sim != SIM_NONE)
+        json_number(json, "cache", CACHE_MODEL_VERSION);
+    EXTENSIONS_CALL(write_models, json);
+    json_close(json);
+    EXTENSIONS_CALL(write_setup, json);
+    json_close(json);
+}
+
+/* A runtime that was loaded more than once is listed once. */
+static Bool listed_later(const Object *runtime)
+{
+    for (const Object *object = runtime->next; object; object = object->next)
+        if (object->identity && VG_STREQ(object->name, runtime->name))
+            return True;
+    return False;
+}
+
+static void write_environment(Json *json)
+{
+    json_object(json, "environment", JSON_LINES);
+    json_string(json, "valgrind", VALGRIND_VERSION);
+    json_object(json, "runtimes", JSON_LINES);
+    for (const Object *object = objects; object; object = object->next)
+        if (object->identity && !listed_later(object))
+            json_string(json, object->name, object->identity);
+    json_close(json);
+    json_close(json);
+}
+
+static void write_columns(Json *json)
+{
+    json_array(json, "columns", JSON_INLINE);
+    for (size_t column = 0; column < meter_columns.count; column++)
+        json_string(json, NULL, metric_info[meter_columns.metrics[column]].key);
+    json_close(json);
+}
+
+static void write_whole_program(Json *json)
+{
+    json_object(json, "total", JSON_LINES);
+    write_metrics(json, &meter_total);
+    write_breakdown(json, &meter_total);
+    json_close(json);
+    if (meter_startup) {
+        json_object(json, "startup", JSON_LINES);
+        write_metrics(json, meter_startup);
+        json_close(json);
+    }
+}
+
+static void write_regions(Json *json)
+{
+    json_array(json, "regions", JSON_LINES);
+    for (size_t i = 0; i < regions_listed.count; i++) {
+        const Region *region = regions_listed.items[i];
+        json_object(json, NULL, JSON_LINES);
+        json_string(json, "name", region->name);
+        json_number(json, "calls", region->calls);
+        json_number(json, "ops", region->ops);
+        if (options.shard.count > 0)
+            json_number(json, "entry", region->first_entry);
+        if (region->nested)
+            json_boolean(json, "nested", True);
+        write_metrics(json, &region->costs);
+        write_breakdown(json, &region->costs);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+static void write_problems(Json *json, const HChar *key, const Problems *problems)
+{
+    json_array(json, key, JSON_LINES);
+    for (size_t i = 0; i < problems->count; i++) {
+        const Problem *problem = &problems->items[i];
+        json_object(json, NULL, JSON_INLINE);
+        json_string(json, "kind", problem->kind);
+        if (problem->region)
+            json_string(json, "region", problem->region);
+        json_string(json, "message", problem->message);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+void result_write(Json *json)
+{
+    json_object(json, NULL, JSON_LINES);
+    json_string(json, "format", "benchgrind");
+    json_number(json, "version", FORMAT_VERSION);
+    write_command(json);
+    write_numbers(json, "process", process_path.steps, process_path.count);
+    write_setup(json);
+    write_environment(json);
+    write_columns(json);
+    if (options.whole_program)
+        write_whole_program(json);
+    write_regions(json);
+    write_problems(json, "errors", &errors);
+    write_problems(json, "warnings", &warnings);
+    json_close(json);
+}

@@ -1,0 +1,163 @@
+/* An object with a symbol table is cut into its functions and globals. Any other, such as a
+ * distribution's library, is not the user's to edit, and moves in whole pages like any mapping. */
+#include "tool/pin/layout/layout.h"
+
+#include "tool/code/recorder.h"
+#include "tool/heap/allocator.h"
+#include "tool/memory.h"
+#include "tool/options.h"
+#include "tool/pin/layout/pieces.h"
+#include "tool/problems.h"
+#include "tool/regions/meter.h"
+
+enum { BREAK_BYTES = 8 << 20 /* Valgrind's limit */, STACK_BYTES = 1 << 30 };
+
+static Layout layout;
+static Bool decided;
+static XArray *constant_ranges; /* of Extent */
+static Map constants;           /* their number plus 1, by address */
+
+/* Waits for the simulator, which may be reading the units. False if the pin cannot hold. */
+static Bool may_change(void)
+{
+    if (!simulator.layout)
+        return False;
+    recorder_drain();
+    return True;
+}
+
+void layout_code_unit(Addr address, Addr *start, Addr *end)
+{
+    const Unit *unit = simulator.layout ? unit_list_find(&layout.images, address) : NULL;
+    *start = unit ? (Addr)unit->start : VG_PGROUNDDN(address);
+    *end = unit ? (Addr)(unit->start + unit->size) : ~(Addr)0;
+}
+
+/* A literal or a slot of the GOT has no symbol, and lies among others that an edit may add to. */
+ULong layout_constant_address(Addr address)
+{
+    const Unit *unit = simulator.layout ? unit_list_find(&layout.images, address) : NULL;
+    for (Word i = 0; unit && unit->kind == UNIT_LOOSE && i < VG_(sizeXA)(constant_ranges); i++) {
+        const Extent *range = VG_(indexXA)(constant_ranges, i);
+        if (address - range->start < range->size) {
+            uint64_t *number = map_entry(&constants, &tool_pool, address);
+            *number = *number ? *number : constants.count;
+            return LAYOUT_CONSTANTS + (*number - 1) * CONSTANT_BYTES;
+        }
+    }
+    return address;
+}
+
+static void mapped(Addr start, SizeT length)
+{
+    ThreadId tid = VG_(get_running_tid)();
+    if (length > 0 && may_change())
+        layout_map(&layout, start, VG_PGROUNDUP(length), UNIT_MAPPING,
+                   tid != VG_INVALID_THREADID && allocator_is_running(tid));
+}
+
+static void unmapped(Addr start, SizeT length)
+{
+    if (length > 0 && may_change())
+        layout_unmap(&layout, start, VG_PGROUNDUP(length));
+}
+
+static void break_grew(Addr start, UNUSED SizeT length)
+{
+    static Bool known;
+    if (!known && may_change())
+        layout_map(&layout, start, BREAK_BYTES, UNIT_LOOSE, True);
+    known = True;
+}
+
+static void object_loaded(const Object *object)
+{
+    if (!object->has_symbols || !may_change())
+        return;
+    XArray *pieces = VG_(newXA)(VG_(malloc), "bg.pieces", VG_(free), sizeof(Extent));
+    pieces_of_object(object, pieces, constant_ranges);
+    if (VG_(sizeXA)(pieces) > 0)
+        layout_add_image(&layout, VG_(indexXA)(pieces, 0), (size_t)VG_(sizeXA)(pieces));
+    VG_(deleteXA)(pieces);
+}
+
+static void object_unloaded(const Object *object)
+{
+    if (!may_change())
+        return;
+    layout_remove_image(&layout, object->start, object->end - object->start);
+    for (Word i = VG_(sizeXA)(constant_ranges) - 1; i >= 0; i--)
+        if (((const Extent *)VG_(indexXA)(constant_ranges, i))->start - object->start <
+            object->end - object->start)
+            VG_(removeIndexXA)(constant_ranges, i);
+}
+
+/* The first thread's stack is where the stack pin has left it, and is no mapping of the program's.
+ */
+static void add_first_stack(ThreadId tid)
+{
+    const NSegment *stack = VG_(am_find_nsegment)(VG_(get_SP)(tid));
+    const NSegment *reserve = VG_(am_find_nsegment)(stack->start - 1);
+    Addr low = reserve && reserve->kind == SkResvn ? reserve->start : stack->start;
+    layout_map(&layout, low, stack->end + 1 - low, UNIT_LOOSE, False);
+}
+
+static void thread_runs(ThreadId tid)
+{
+    static Bool stack_known;
+    if (!stack_known && may_change())
+        add_first_stack(tid);
+    stack_known = True;
+}
+
+/* Before any code is translated. */
+static void thread_begins(UNUSED ThreadId tid)
+{
+    const Object *own = objects_program();
+    if (decided || !simulator.layout)
+        return;
+    decided = True;
+    if (own && own->has_symbols) {
+        allocator_watch();
+        return;
+    }
+    simulator.layout = NULL;
+    problem_warning("pin", NULL,
+                    "layout is not pinned, as %s has no symbols, so an unrelated edit "
+                    "may move its cache misses; do not strip it, or add --unpin=layout",
+                    VG_(basename)(own ? own->path : VG_(args_the_exename)));
+}
+
+static void region_entered(ThreadId tid, Region *region, Bool outermost)
+{
+    if (!outermost || !may_change())
+        return;
+    Addr pointer = VG_(get_SP)(tid);
+    const Unit *stack = unit_list_find(&layout.mappings, pointer);
+    if (stack && !stack->crowded && stack->size <= STACK_BYTES)
+        layout_anchor_stack(&layout, &meter_machine(region)->places, stack->start, pointer,
+                            stack->start + stack->size);
+}
+
+static void start(void)
+{
+    const Geometries *caches = &options.geometries;
+    if (options.sim == SIM_NONE)
+        return;
+    layout_init(&layout, simulator.pool,
+                VG_MAX(VG_MAX(caches->i1.line, caches->d1.line), caches->ll.line));
+    constant_ranges = VG_(newXA)(VG_(malloc), "bg.constants", VG_(free), sizeof(Extent));
+    simulator.layout = &layout;
+}
+
+const Extension layout_pin = {
+    .start = start,
+    .thread_begins = thread_begins,
+    .thread_runs = thread_runs,
+    .mapped = mapped,
+    .unmapped = unmapped,
+    .break_grew = break_grew,
+    .object_loaded = object_loaded,
+    .object_unloaded = object_unloaded,
+    .region_entered = region_entered,
+};

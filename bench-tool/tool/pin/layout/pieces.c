@@ -1,0 +1,103 @@
+/* Each symbol is a piece, and so is each stub of the PLT and each gap within a section. */
+#include "tool/pin/layout/pieces.h"
+
+#include "sim/unit.h"
+
+enum { STUB_BYTES = 16 };
+
+/* By address; of two at one address, the larger first. */
+static Int compare_extents(const void *left, const void *right)
+{
+    const Extent *a = left, *b = right;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return (a->size < b->size) - (a->size > b->size);
+}
+
+static XArray *new_extents(void)
+{
+    XArray *extents = VG_(newXA)(VG_(malloc), "bg.pieces", VG_(free), sizeof(Extent));
+    VG_(setCmpFnXA)(extents, compare_extents);
+    return extents;
+}
+
+static void add(XArray *extents, ULong start, ULong end, UnitKind kind)
+{
+    if (start < end)
+        VG_(addToXA)(extents, &(Extent){start, end - start, kind});
+}
+
+static void read_symbols(const ElfFile *file, PtrdiffT bias, XArray *symbols)
+{
+    const ELF(Shdr) *table = elf_section(file, ".symtab");
+    ELF(Sym) *entries = table ? elf_read(file, table->sh_offset, table->sh_size) : NULL;
+    for (SizeT i = 0; entries && i < table->sh_size / sizeof *entries; i++) {
+        UInt type = ELF64_ST_TYPE(entries[i].st_info);
+        Addr start = entries[i].st_value + bias;
+        if (entries[i].st_shndx != SHN_UNDEF && type != STT_TLS && type != STT_SECTION)
+            add(symbols, start, start + entries[i].st_size, UNIT_DATA);
+    }
+    VG_(free)(entries);
+}
+
+static void read_sections(const ElfFile *file, PtrdiffT bias, XArray *sections, XArray *symbols,
+                          XArray *constant_ranges)
+{
+    for (const ELF(Shdr) *section = file->sections; section < file->sections + file->section_count;
+         section++) {
+        const HChar *name = elf_section_name(file, section);
+        Addr start = section->sh_addr + bias, end = start + section->sh_size;
+        if (!(section->sh_flags & SHF_ALLOC) || (section->sh_flags & SHF_TLS))
+            continue;
+        add(sections, start, end, section->sh_flags & SHF_EXECINSTR ? UNIT_CODE : UNIT_LOOSE);
+        if (VG_(string_match)(".rodata*", name) || VG_(string_match)(".got*", name))
+            add(constant_ranges, start, end, UNIT_LOOSE);
+        if (VG_(string_match)(".plt*", name) || VG_STREQ(name, ".iplt")) {
+            SizeT stub = section->sh_entsize == STUB_BYTES / 2 ? STUB_BYTES / 2 : STUB_BYTES;
+            for (Addr at = start; at + stub <= end; at += stub)
+                add(symbols, at, at + stub, UNIT_CODE);
+        }
+    }
+}
+
+/* Cuts one section at the symbols from `*next` on. One that overlaps an earlier one is passed over.
+ */
+static void cut_section(const Extent *section, ULong *covered, XArray *symbols, Word *next,
+                        XArray *pieces)
+{
+    ULong end = section->start + section->size;
+    UnitKind named = section->kind == UNIT_CODE ? UNIT_CODE : UNIT_DATA;
+    *covered = VG_MAX(*covered, section->start);
+    for (; *next < VG_(sizeXA)(symbols); ++*next) {
+        const Extent *symbol = VG_(indexXA)(symbols, *next);
+        if (symbol->start >= end)
+            break;
+        if (symbol->start < *covered)
+            continue;
+        add(pieces, *covered, symbol->start, section->kind);
+        *covered = VG_MIN(symbol->start + symbol->size, end);
+        add(pieces, symbol->start, *covered, named);
+    }
+    add(pieces, *covered, end, section->kind);
+    *covered = VG_MAX(*covered, end);
+}
+
+void pieces_of_object(const Object *object, XArray *pieces, XArray *constant_ranges)
+{
+    ElfFile file;
+    if (!elf_open(&file, object->path))
+        return;
+    XArray *sections = new_extents(), *symbols = new_extents();
+    read_symbols(&file, object->bias, symbols);
+    read_sections(&file, object->bias, sections, symbols, constant_ranges);
+    elf_close(&file);
+    VG_(sortXA)(sections);
+    VG_(sortXA)(symbols);
+
+    ULong covered = 0;
+    Word next_symbol = 0;
+    for (Word i = 0; i < VG_(sizeXA)(sections); i++)
+        cut_section(VG_(indexXA)(sections, i), &covered, symbols, &next_symbol, pieces);
+    VG_(deleteXA)(sections);
+    VG_(deleteXA)(symbols);
+}

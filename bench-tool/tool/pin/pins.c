@@ -1,0 +1,104 @@
+/* The table of pins, and --pin and --unpin. */
+#include "tool/pin/pins.h"
+
+#include "tool/extension.h"
+#include "tool/memory.h"
+#include "tool/options.h"
+#include "tool/output/json.h"
+#include "tool/pin/layout/layout.h"
+
+typedef struct {
+    const HChar *name;
+    UInt version; /* goes up whenever the pin changes a number */
+    const Extension *extension;
+} Pin;
+
+/* In the order in which their hooks run. The layout pin looks at the stack, so it comes last. */
+static const Pin pins[] = {
+    {"cache", 1, NULL}, /* see meter_start() */
+    {"layout", LAYOUT_PIN_VERSION, &layout_pin},
+};
+
+enum { PIN_COUNT = sizeof pins / sizeof *pins, ALL_PINS = (1 << PIN_COUNT) - 1 };
+
+static UInt pinned = ALL_PINS, unpinned;
+
+static UInt set_named(const HChar *argument, const HChar *name)
+{
+    if (VG_(strcasecmp)(name, "all") == 0)
+        return ALL_PINS;
+    if (VG_(strcasecmp)(name, "none") == 0)
+        return 0;
+    const HChar *known = "all, none";
+    for (UInt i = 0; i < PIN_COUNT; i++) {
+        if (VG_(strcasecmp)(name, pins[i].name) == 0)
+            return 1u << i;
+        known = format_text("%s, %s", known, pins[i].name);
+    }
+    VG_(fmsg_bad_option)(argument, "there is no pin \"%s\"; choose among %s\n", name, known);
+    return 0;
+}
+
+static UInt read_set(const HChar *argument, const HChar *value)
+{
+    HChar *names = VG_(strdup)("bg.pins", value), *rest;
+    const HChar *name = VG_(strtok_r)(names, ", ", &rest);
+    UInt set = set_named(argument, name ? name : "");
+    while ((name = VG_(strtok_r)(NULL, ", ", &rest)))
+        set |= set_named(argument, name);
+    VG_(free)(names);
+    return set;
+}
+
+Bool pins_read_option(const HChar *argument)
+{
+    const HChar *value;
+    if ((value = option_value(argument, "--pin")))
+        pinned = read_set(argument, value);
+    else if ((value = option_value(argument, "--unpin")))
+        unpinned |= read_set(argument, value);
+    else
+        return False;
+    return True;
+}
+
+void pins_print_usage(void)
+{
+    VG_(printf)
+    ("    --pin=<set>                   what to hold still [all]: all, none, or some of\n"
+     "                                 ");
+    for (UInt i = 0; i < PIN_COUNT; i++)
+        VG_(printf)("%s%s", i == 0 ? " " : ",", pins[i].name);
+    VG_(printf)("\n    --unpin=<set>                 what not to [none]\n");
+}
+
+static Bool holds(UInt index)
+{
+    return (pinned & ~unpinned & 1u << index) != 0;
+}
+
+Bool pin_holds(const HChar *name)
+{
+    UInt index = 0;
+    while (index < PIN_COUNT && !VG_STREQ(pins[index].name, name))
+        index++;
+    return holds(index);
+}
+
+static void write_setup(Json *json)
+{
+    json_object(json, "pins", JSON_INLINE);
+    for (UInt i = 0; i < PIN_COUNT; i++)
+        if (holds(i))
+            json_number(json, pins[i].name, pins[i].version);
+    json_close(json);
+}
+
+void pins_start(void)
+{
+    static const Extension setup = {.write_setup = write_setup};
+    for (UInt i = 0; i < PIN_COUNT; i++)
+        if (holds(i) && pins[i].extension)
+            extension_add(pins[i].extension);
+    extension_add(&setup);
+}

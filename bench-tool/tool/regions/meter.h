@@ -1,0 +1,43 @@
+/* Credits what has run to the regions that it counts towards. */
+#ifndef BG_TOOL_REGIONS_METER_H
+#define BG_TOOL_REGIONS_METER_H
+
+#include "tool/regions/region.h"
+
+/* Where the running thread's work goes. */
+typedef struct {
+    Regions regions;
+    Region *owner;  /* the outermost region whose machine runs it, or NULL outside */
+    ULong *warm_up; /* counts the instructions of a BENCH body's first pass, or NULL */
+} Aim;
+
+extern Simulator simulator;
+extern Columns meter_columns;
+extern Costs meter_total;
+extern const Costs *meter_startup; /* NULL unless meter_begin_total() was called */
+
+/* `own_machines` is the cache pin. */
+void meter_start(Bool own_machines);
+
+const Aim *meter_aim(void);
+
+/* Settles, if the aim is new or `always`, and sends what follows to it. It takes over
+ * `aim->regions` and leaves a spare array in its place. */
+void meter_turn(ThreadId tid, Aim *aim, Bool always);
+
+/* Brings every account up to date. */
+void meter_settle(void);
+
+/* The machine on which a region runs when it is outermost; with NULL, the one outside regions. */
+Machine *meter_machine(Region *owner);
+
+/* Makes all that has run so far `startup`, and begins the total on a cold machine. */
+void meter_begin_total(void);
+
+/* For a forked child. */
+void meter_forget_costs(void);
+
+/* Moves the level of live heap bytes in the total and in the regions aimed at. */
+void meter_heap_changed(Long bytes);
+
+#endif

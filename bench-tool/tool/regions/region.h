@@ -1,0 +1,58 @@
+/* Regions, by name. */
+#ifndef BG_TOOL_REGIONS_REGION_H
+#define BG_TOOL_REGIONS_REGION_H
+
+#include "sim/account.h"
+#include "sim/simulator.h"
+#include "tool/core.h"
+
+enum { MAX_NAME_BYTES = 4096, MAX_REGIONS = 1000000 };
+
+typedef struct {
+    Account by_centre, by_node;
+    Long heap_level, heap_peak; /* since the latest entry, and of all entries */
+} Costs;
+
+typedef struct Region {
+    struct Region *next; /* these two are VgHashNode's */
+    UWord hash;
+    const HChar *name;
+    ULong calls, ops;
+    ULong first_entry; /* how many outermost regions, measured or not, had been entered by then */
+    Costs costs;
+    Machine *machine;     /* once it has been outermost */
+    Bool listed;          /* in this process's result */
+    Bool nested;          /* was ever entered within another */
+    Bool passes_differed; /* has been warned of */
+    UInt times_open;
+    ULong stamp; /* for scope.c, to list each region once */
+    Addr opened_at;
+    ExeContext *opened_stack;
+} Region;
+
+typedef struct {
+    Region **items;
+    size_t count, capacity;
+} Regions;
+
+/* In order of first entry. */
+extern Regions regions_listed;
+
+/* Finds or makes the region. NULL when there are too many. */
+Region *region_named(const HChar *name);
+
+/* Whether --filter and --shard let it be measured as an outermost region. */
+Bool region_selected(const Region *region);
+
+void region_list(Region *region);
+
+/* For a forked child, which reports only its own work. */
+void regions_forget_costs(void);
+
+void regions_add(Regions *regions, Region *region);
+
+/* Every metric, indexed by Metric. */
+void costs_metrics(const Costs *costs, uint64_t values[METRIC_COUNT]);
+void costs_clear(Costs *costs);
+
+#endif

@@ -1,0 +1,200 @@
+/* Looks addresses up in Valgrind's symbols and lines, and numbers what it finds. */
+#include "tool/symbols/centres.h"
+
+#include "tool/memory.h"
+#include "tool/options.h"
+
+#include "pub_tool_deduppoolalloc.h"
+
+static DedupPoolAlloc *texts, *functions, *sources;
+
+static DedupPoolAlloc *pool_for(DedupPoolAlloc **pool, SizeT alignment)
+{
+    if (!*pool)
+        *pool = VG_(newDedupPA)(16000, alignment, VG_(malloc), "bg.centres", VG_(free));
+    return *pool;
+}
+
+static const HChar *intern(const HChar *text)
+{
+    return VG_(allocEltDedupPA)(pool_for(&texts, 1), VG_(strlen)(text) + 1, text);
+}
+
+static UInt number_function(const HChar *name, const HChar *object, const HChar *file)
+{
+    Function function = {intern(name), intern(object), intern(file)};
+    return VG_(allocFixedEltDedupPA)(pool_for(&functions, sizeof(void *)), sizeof function,
+                                     &function);
+}
+
+const Function *function_numbered(UInt number)
+{
+    return VG_(indexEltNumber)(functions, number);
+}
+
+UInt function_count(void)
+{
+    return functions ? VG_(sizeDedupPA)(functions) : 0;
+}
+
+const Source *centre_source(Centre centre)
+{
+    return VG_(indexEltNumber)(sources, centre);
+}
+
+/* A Rust name's hash changes with edits elsewhere in its crate. */
+static void drop_rust_hash(HChar *name)
+{
+    enum { SUFFIX = sizeof "::h0123456789abcdef" - 1 };
+    SizeT length = VG_(strlen)(name);
+    if (length <= SUFFIX || VG_(strncmp)(name + length - SUFFIX, "::h", 3) != 0)
+        return;
+    if (VG_(strspn)(name + length - SUFFIX + 3, "0123456789abcdef") == SUFFIX - 3)
+        name[length - SUFFIX] = '\0';
+}
+
+const HChar *demangled(const HChar *name)
+{
+    static HChar *last;
+    HChar *bare = VG_(strdup)("bg.name", name);
+    bare[VG_(strcspn)(bare, "@")] = '\0'; /* the symbol's version */
+    const HChar *plain;
+    VG_(demangle)(True, False, bare, &plain);
+    VG_(free)(last);
+    last = VG_(strdup)("bg.name", plain);
+    VG_(free)(bare);
+    drop_rust_hash(last);
+    return last;
+}
+
+static UInt function_of(const Symbol *symbol, Object *object)
+{
+    if (options.detail == DETAIL_NONE || !object)
+        return number_function("???", options.detail == DETAIL_NONE ? "" : "???", "");
+    uint64_t *known = map_entry(&object->functions, &tool_pool, symbol->start + 1);
+    if (*known)
+        return (UInt)*known;
+    const HChar *file = "";
+    if (symbol->name && object->has_symbols)
+        VG_(get_filename)(VG_(current_DiEpoch)(), symbol->start, &file);
+    *known = number_function(symbol->name ? demangled(symbol->name) : "???", object->name,
+                             *file ? VG_(basename)(file) : "");
+    return (UInt)*known;
+}
+
+/* Narrows `symbol`, which starts as the whole object. Valgrind's table is sorted and has no
+ * overlaps. */
+static void search(Symbol *symbol, const DebugInfo *info, Addr address)
+{
+    for (Int low = 0, high = VG_(DebugInfo_syms_howmany)(info); low < high;) {
+        Int middle = low + (high - low) / 2;
+        Addr start[3];
+        UInt size;
+        const HChar *name, **aliases;
+        Bool is_ifunc;
+        VG_(DebugInfo_syms_getidx)
+        (info, middle, start, &size, &name, &aliases, NULL, &is_ifunc, NULL);
+        if (address < *start) {
+            high = middle;
+            symbol->end = *start;
+        } else if (address - *start >= size) {
+            low = middle + 1;
+            symbol->start = *start + size;
+        } else {
+            *symbol = (Symbol){*start, *start + size, symbol->object, name, aliases, is_ifunc, 0};
+            return;
+        }
+    }
+}
+
+Symbol symbol_at(Addr address)
+{
+    Object *object = object_at(address);
+    Symbol symbol = {.start = 0, .end = ~(Addr)0};
+    if (object) {
+        symbol = (Symbol){.start = object->start, .end = object->end, .object = object};
+        search(&symbol, object->info, address);
+    }
+    symbol.function = function_of(&symbol, object);
+    return symbol;
+}
+
+/* Relative to the working directory if below it, so that results do not name the machine's paths.
+ */
+static const HChar *source_path(const HChar *directory, const HChar *file)
+{
+    static const HChar *last_directory, *last_file, *last_path;
+    static const Object *last_loaded;
+    if (directory == last_directory && file == last_file && objects == last_loaded)
+        return last_path;
+    HChar *whole = *directory && *file != '/' ? format_text("%s/%s", directory, file)
+                                              : format_text("%s", file);
+    const HChar *path = whole, *here = VG_(get_startup_wd)();
+    SizeT length = here ? VG_(strlen)(here) : 0;
+    if (length > 0 && VG_(strncmp)(path, here, length) == 0 && path[length] == '/')
+        path += length + 1;
+    while (path[0] == '.' && path[1] == '/')
+        path += 2;
+    last_directory = directory;
+    last_file = file;
+    last_loaded = objects;
+    last_path = intern(path);
+    VG_(free)(whole);
+    return last_path;
+}
+
+/* Valgrind 3.19 gives an inlined function's name only within "0xADDRESS: NAME (FILE:LINE)". */
+static const HChar *inlined_at(DiEpoch epoch, Addr address)
+{
+    InlIPCursor *cursor = VG_(new_IIPC)(epoch, address);
+    if (!cursor)
+        return intern("");
+    HChar *text = VG_(strdup)("bg.name", VG_(describe_IP)(epoch, address, cursor));
+    VG_(delete_IIPC)(cursor);
+    HChar *name = VG_(strchr)(text, ' ') + 1, *end = NULL;
+    for (HChar *at = name; (at = VG_(strstr)(at, " (")); at++)
+        end = at;
+    if (end)
+        *end = '\0';
+    const HChar *inlined = intern(name);
+    VG_(free)(text);
+    return inlined;
+}
+
+Centre centre_in(const Symbol *symbol, Addr address)
+{
+    static Source last;
+    static Centre last_centre;
+    if (options.detail < DETAIL_LINES && symbol->function == last.function)
+        return last_centre;
+    Source source = {intern(""), intern(""), symbol->function, 0};
+    const HChar *file, *directory;
+    DiEpoch epoch = VG_(current_DiEpoch)();
+    if (options.detail >= DETAIL_LINES &&
+        VG_(get_filename_linenum)(epoch, address, &file, &directory, &source.line)) {
+        source.file = source_path(directory, file);
+        source.inlined = inlined_at(epoch, address);
+    }
+    last = source;
+    last_centre =
+        VG_(allocFixedEltDedupPA)(pool_for(&sources, sizeof(void *)), sizeof source, &source);
+    return last_centre;
+}
+
+Centre centre_at(Addr address)
+{
+    Symbol symbol = symbol_at(address);
+    return centre_in(&symbol, address);
+}
+
+HChar *describe_place(Addr address)
+{
+    const HChar *file;
+    UInt line;
+    if (VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &file, NULL, &line))
+        return format_text("%s:%u", VG_(basename)(file), line);
+    Symbol symbol = symbol_at(address);
+    if (symbol.name)
+        return format_text("%s+%lu", demangled(symbol.name), address - symbol.start);
+    return format_text("%#lx", address);
+}
