@@ -32,6 +32,10 @@ const Command command_table[] = {
      "  benchgrind run --shard 1/2 --out 1.json -- ./bench\n"
      "  benchgrind run --shard 2/2 --out 2.json -- ./bench\n"
      "  benchgrind merge --out all.json 1.json 2.json\n"},
+    {"time", FOR_TIME, command_time, 0, 0, true, "[OPTIONS] -- PROG ARGS...",
+     "Measure the same regions of the same binary natively",
+     "  benchgrind time -- ./bench\n"
+     "  benchgrind time --counters cycles,branch-misses --out real.json -- ./bench\n"},
     {"completion", FOR_OTHERS, command_completion, 1, 1, false, "bash|zsh|fish",
      "Print a shell's completion script", "  eval \"$(benchgrind completion bash)\"\n"},
     {"help", FOR_OTHERS, command_help, 0, 1, false, "[COMMAND|metrics]",

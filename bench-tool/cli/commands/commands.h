@@ -25,6 +25,7 @@ Status command_check(const Options *options);
 Status command_compare(const Options *options);
 Status command_report(const Options *options);
 Status command_merge(const Options *options);
+Status command_time(const Options *options);
 Status command_help(const Options *options);
 Status command_completion(const Options *options);
 

@@ -134,10 +134,12 @@ static void hide_from_git(void)
 
 bool history_keep(const Options *options, const Result *result)
 {
+    if (result->native && !options->save_baseline)
+        return true;
     if (!options->store)
         hide_from_git();
     char *last = last_path(options, result);
-    if (!result_write(result, last))
+    if (!result->native && !result_write(result, last))
         complain("note: this run is not kept for the next: cannot write %s: %s; --store chooses "
                  "another folder",
                  last, strerror(errno));

@@ -10,7 +10,7 @@ Result *history_baseline(const Options *options, bool native);
 /* The last run of this command line with this result's setup, or NULL. */
 Result *history_last(const Options *options, const Result *result);
 
-/* Keeps a result as the last run, and under --save-baseline. Only the latter can fail. */
+/* Keeps a result under --save-baseline, which can fail, and a simulated one as the last run. */
 bool history_keep(const Options *options, const Result *result);
 
 #endif

@@ -1,4 +1,4 @@
-/* `benchgrind run`: measures, and shows the change since the last run or a named baseline. */
+/* `benchgrind run` and `time`: measure, and show the change since the last run or a baseline. */
 #include "cli/commands/commands.h"
 
 #include "cli/commands/history.h"
@@ -7,7 +7,8 @@
 
 static Status deliver(const Options *options, const Result *baseline, const Result *result)
 {
-    Result *last = baseline ? NULL : history_last(options, result);
+    /* Real time drifts between runs, so a timing is compared only with a baseline that is named. */
+    Result *last = baseline || result->native ? NULL : history_last(options, result);
     const Result *before = baseline ? baseline : last;
     Status status = save_out(options, result);
     if (result->error_count == 0 && !history_keep(options, result))
@@ -19,12 +20,32 @@ static Status deliver(const Options *options, const Result *baseline, const Resu
     return status_worse(status, shown);
 }
 
-Status command_run(const Options *options)
+static Result *time_natively(const Options *options)
 {
-    Result *baseline = options->baseline ? history_baseline(options, false) : NULL;
-    Result *result = baseline || !options->baseline ? measure(options, baseline, false) : NULL;
+    return time_program(&(TimeRequest){.command = options->program,
+                                       .options = &options->time,
+                                       .filters = &options->filters,
+                                       .output_to_stderr = output_is_reserved(options)});
+}
+
+static Status measure_and_deliver(const Options *options, bool native)
+{
+    Result *baseline = options->baseline ? history_baseline(options, native) : NULL;
+    if (options->baseline && !baseline)
+        return STATUS_ERROR;
+    Result *result = native ? time_natively(options) : measure(options, baseline, false);
     Status status = result ? deliver(options, baseline, result) : STATUS_ERROR;
     result_free(result);
     result_free(baseline);
     return status;
+}
+
+Status command_run(const Options *options)
+{
+    return measure_and_deliver(options, false);
+}
+
+Status command_time(const Options *options)
+{
+    return measure_and_deliver(options, true);
 }

@@ -61,6 +61,8 @@ static char *store(Source *source, const Option *option, const char *value)
         break;
     case OPTION_LIMIT:
         return limits_add(field, value);
+    case OPTION_TIME:
+        return time_option(field, option->name, value);
     }
     return NULL;
 }
@@ -113,6 +115,7 @@ void options_free(Options *options)
         if (option->kind == OPTION_LIST)
             strings_free(option_field(options, option));
     limits_free(&options->limits);
+    time_options_free(&options->time);
     strings_free(&options->operands);
     strings_free(&options->texts);
 }

@@ -3,6 +3,7 @@
 #define BG_CLI_OPTIONS_H
 
 #include "cli/gate/limit.h"
+#include "cli/time/command.h"
 
 /* A text option is NULL until it is set. Values have passed their row's check. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     const char *collect_bus;
     Strings functions, filters, pin, unpin;
     Limits limits;
+    TimeOptions time;
 
     Strings operands;
     char *const *program; /* ends with NULL */

@@ -16,6 +16,10 @@
     {                                                                                        \
         name, argument, OPTION_LIST, commands, offsetof(Options, field), .help = __VA_ARGS__ \
     }
+#define TIMING(name, argument, ...)                                                         \
+    {                                                                                       \
+        name, argument, OPTION_TIME, FOR_TIME, offsetof(Options, time), .help = __VA_ARGS__ \
+    }
 #define CHOICES(...)                 \
     .choices = (const char *const[]) \
     {                                \
@@ -91,7 +95,16 @@ const Option option_table[] = {
     TEXT("cores", "N", cores, FOR_SIMULATION, "the cores that the program sees (default 4)",
          .check = check_cores, .setup_key = "cores"),
     TEXT("collect-bus", NULL, collect_bus, FOR_SIMULATION,
-         "for Callgrind's users; bus events are always counted", CHOICES("yes", "no")),
+         "for Callgrind's users; bus events are always counted", CHOICES("yes")),
+
+    TIMING("counters", "LIST",
+           "perf events to count, such as instructions,branch-misses,page-faults"),
+    TIMING("runs", "N",
+           "run the program exactly N times (default: until precise, or the budget ends)"),
+    TIMING("budget", "SECONDS", "start no more runs after this long, once there are 5 (default 2)"),
+    TIMING("precision", "PERCENT", "stop when every median is known this well (default 1)"),
+    TIMING("clock", NULL, "the processor's time stamp, or the system's clock",
+           CHOICES("auto", "monotonic")),
 
     FLAG("help", help, FOR_OUTPUT | FOR_OTHERS, "show this help"),
     {0},

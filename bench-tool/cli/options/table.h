@@ -22,6 +22,7 @@ typedef enum {
     OPTION_TEXT,  /* a const char *: the last one wins */
     OPTION_LIST,  /* Strings: they add up within a source, and a stronger source replaces them */
     OPTION_LIMIT, /* Limits: they add up over all sources */
+    OPTION_TIME,  /* one of TimeOptions */
 } OptionKind;
 
 typedef struct {
