@@ -1,0 +1,3 @@
+tool_sources += \
+	%D%/threads.c \
+	%D%/threads.h
