@@ -1,0 +1,32 @@
+# Builds one program for each set of pairs: make OUT=DIR INCLUDE=DIR-OF-valgrind/benchgrind.h
+SETS = calibration tuning held_out
+BUILDS = gcc_O0 gcc_O1 gcc_O2 gcc_O3 gcc_Os clang_O2
+
+# A tiny loop that happens to straddle a cache line can run at half speed. Alignment makes that
+# accident rare, and keeps an edit to one pair from retiming the others.
+FLAGS = -gdwarf-4 -Wall -Wextra -pthread -falign-functions=64 -falign-loops=32 -I. -I$(INCLUDE)
+HEADERS = $(wildcard *.h */*.h)
+
+tuning_LIBS = -lbz2 -llzma -lexpat -ljansson -lgmp -llua5.4
+held_out_LIBS = -lz -lzstd -llz4 -lsqlite3 -lpcre2-8 -lstdc++
+
+sources = main.c data.c $(filter-out %/programs.c,$(wildcard $1/*.c $1/*.cc))
+builds = $(if $(wildcard $1/programs.c),$(BUILDS:%=$(OUT)/$1/%.build.o))
+objects = $(patsubst %,$(OUT)/%.o,$(call sources,$1)) $(call builds,$1)
+
+all: $(SETS:%=$(OUT)/%.pairs)
+
+.SECONDARY:
+.SECONDEXPANSION:
+$(OUT)/%.pairs: $$(call objects,$$*)
+	gcc -pthread -o $@ $^ $($*_LIBS) -lm
+
+$(OUT)/%.c.o: %.c $(HEADERS)
+	mkdir -p $(@D) && gcc -std=c11 -O2 $(FLAGS) -c -o $@ $<
+
+$(OUT)/%.cc.o: %.cc $(HEADERS)
+	mkdir -p $(@D) && g++ -std=c++17 -O2 $(FLAGS) -c -o $@ $<
+
+# A build named gcc_O2 is made by `gcc -O2`.
+$(OUT)/%.build.o: $$(*D)/programs.c $(HEADERS)
+	mkdir -p $(@D) && $(subst _, -,$(*F)) $(FLAGS) -DBUILD=$(*F) -c -o $@ $<
