@@ -1,1 +1,17 @@
 # The processor model.
+sim_sources += \
+	%D%/block.h \
+	%D%/builder.c \
+	%D%/builder.h \
+	%D%/core.c \
+	%D%/core.h \
+	%D%/first_level.c \
+	%D%/first_level.h \
+	%D%/memory.c \
+	%D%/memory.h \
+	%D%/pages.c \
+	%D%/pages.h \
+	%D%/parameters.h \
+	%D%/predictor.c \
+	%D%/predictor.h \
+	%D%/tally.h

@@ -1,3 +1,12 @@
+# Feeds the processor model.
 tool_sources += \
 	%D%/cpu.c \
-	%D%/cpu.h
+	%D%/cpu.h \
+	%D%/describe.c \
+	%D%/describe.h \
+	%D%/faults.c \
+	%D%/faults.h \
+	%D%/guest.c \
+	%D%/guest.h \
+	%D%/operations.c \
+	%D%/operations.h

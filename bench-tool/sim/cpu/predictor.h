@@ -1,0 +1,66 @@
+/* Predicts conditional and indirect branches from the path that led to them, after TAGE.
+ * Branches are numbered in order of first execution, so their addresses do not matter. */
+#ifndef BG_SIM_CPU_PREDICTOR_H
+#define BG_SIM_CPU_PREDICTOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sim/pool.h"
+
+typedef struct {
+    uint16_t tag;
+    uint16_t outcome; /* 1 for taken, or a target */
+    uint8_t confidence, useful;
+} Guess;
+
+/* What is known of one branch, whatever the path. */
+typedef struct {
+    uint64_t address; /* 0 in a free place */
+    uint32_t name;    /* its number, scrambled */
+    Guess usual;
+    uint8_t outcomes_seen; /* 0, 1, or 2 for more */
+} Branch;
+
+/* A table for each length of path. They start empty and double until full size. */
+typedef struct {
+    Guess *guesses;
+    uint32_t bits, insertions;
+} GuessTables;
+
+enum { PATH_LENGTH = 128 };
+
+typedef struct {
+    Branch *branches;
+    uint32_t branch_bits, branch_count;
+    GuessTables directions, targets;
+    uint32_t path_end;
+    uint32_t path[PATH_LENGTH]; /* a ring of hashes, each of all the branches taken till then */
+} Predictor;
+
+/* Finds or makes a branch's record. Records move when `branch_bits` changes. */
+Branch *predictor_branch(Predictor *predictor, uint64_t address, Pool *pool);
+
+bool predictor_missed_varied(Predictor *predictor, Branch *branch, uint16_t outcome, bool indirect,
+                             Pool *pool);
+
+/* Learns an outcome, and says whether another was predicted. A branch that has only ever gone
+ * one way takes no room in the tables. */
+static inline bool predictor_missed(Predictor *predictor, Branch *branch, uint16_t outcome,
+                                    bool indirect, Pool *pool)
+{
+    if (branch->outcomes_seen == 1 && branch->usual.outcome == outcome)
+        return false;
+    return predictor_missed_varied(predictor, branch, outcome, indirect, pool);
+}
+
+#define PATH_MULTIPLIER 0x9e3779b5u
+
+static inline void predictor_extend_path(Predictor *predictor, uint32_t name)
+{
+    uint32_t hash = (predictor->path[predictor->path_end] + name) * PATH_MULTIPLIER;
+    predictor->path_end = (predictor->path_end + 1) % PATH_LENGTH;
+    predictor->path[predictor->path_end] = hash;
+}
+
+#endif

@@ -1,0 +1,151 @@
+/* Keeps the set of fresh pages up to date.
+ *
+ * Stacks, globals and mapped files are left out: which of their pages a region is the first to
+ * touch depends on the layout and on what ran before it. */
+#include "tool/cpu/faults.h"
+
+#include "sim/cpu/pages.h"
+
+enum {
+    /* malloc asks for 128 KiB more than it needs, so up to this much of the heap is fresh or not by
+     * chance. A region is charged only for what it touches beyond that, and only if it moved the
+     * break. */
+    HEAP_SLACK_PAGES = 33,
+
+    LINUX_MAP_POPULATE = 0x8000,
+    LINUX_MAP_STACK = 0x20000,
+    LINUX_MADV_DONTNEED = 4,
+    LINUX_PR_SET_THP_DISABLE = 41,
+};
+
+static FreshPages fresh;
+static Pool *pool;
+static Addr heap_start, heap_end;
+
+static long call_kernel(long number, UWord first, UWord second, UWord third)
+{
+    register UWord fourth __asm__("r10") = 0, fifth __asm__("r8") = 0;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(first), "S"(second), "d"(third), "r"(fourth), "r"(fifth)
+                     : "rcx", "r11", "memory");
+    return number;
+}
+
+void faults_start(Pool *simulation_pool)
+{
+    pool = simulation_pool;
+    /* With huge pages, one touch would make a host-dependent number of pages look touched. */
+    call_kernel(__NR_prctl, LINUX_PR_SET_THP_DISABLE, 1, 0);
+}
+
+static void charge(Core *core, const Chunk *chunk, size_t position, Addr address)
+{
+    Learned *learned = core->learned;
+    if (heap_start <= address && address < heap_end &&
+        (++learned->heap_pages <= HEAP_SLACK_PAGES || !learned->grew_heap))
+        return;
+    Centre centre = chunk->sites[entry_site(&chunk->entries[position])].centre;
+    Origin origin = tally_origin(&core->tally, centre, position);
+    tally_count(&core->tally, origin, METRIC_PAGE_FAULTS, 1);
+    tally_time(&core->tally, origin, METRIC_KERNEL_CYCLES, PAGE_FAULT);
+}
+
+void faults_find(Core *core, const Chunk *chunk, const Entry *real)
+{
+    for (size_t at = 0; at < chunk->count; at++) {
+        /* Fetches and notes count as page 0, so that they cost no branch. */
+        Addr address = real[at] & (real[at] < ENTRY_NOTE_BIT ? ENTRY_ADDRESS_MASK : 0);
+        if (pages_touch(&fresh, address / PAGE_BYTES))
+            charge(core, chunk, at, address);
+    }
+}
+
+static void probe(uint64_t first, size_t count, uint8_t *touched)
+{
+    if (call_kernel(__NR_mincore, first * PAGE_BYTES, count * PAGE_BYTES, (UWord)touched) != 0)
+        VG_(memset)(touched, 1, count);
+}
+
+void faults_review(void)
+{
+    static long reviewed_at;
+    struct vki_rusage usage = {0};
+    call_kernel(__NR_getrusage, VKI_RUSAGE_SELF, (UWord)&usage, 0);
+    if (usage.ru_minflt == 0 || usage.ru_minflt != reviewed_at)
+        pages_review(&fresh, probe);
+    reviewed_at = usage.ru_minflt;
+}
+
+static UWord pages_in(UWord bytes)
+{
+    return VG_ROUNDUP(bytes, PAGE_BYTES) / PAGE_BYTES;
+}
+
+/* Makes the whole pages from `start` to `end` fresh, or not. */
+static void set_fresh(Addr start, Addr end, Bool is_fresh)
+{
+    UWord first = pages_in(start), count = pages_in(end) > first ? pages_in(end) - first : 0;
+    if (is_fresh)
+        pages_add(&fresh, pool, first, count);
+    else
+        pages_remove(&fresh, first, count);
+}
+
+static UWord follow_mmap(Addr start, UWord length, UWord protection, UWord flags)
+{
+    /* The loader puts a library's globals at a fixed address, and malloc reserves arenas. */
+    Bool counts = (flags & VKI_MAP_ANONYMOUS) && (protection & VKI_PROT_WRITE) &&
+                  !(flags & (VKI_MAP_FIXED | LINUX_MAP_STACK));
+    Bool populated = counts && (flags & LINUX_MAP_POPULATE);
+    set_fresh(start, start + length, counts && !populated);
+    return populated ? pages_in(length) : 0;
+}
+
+static Bool is_anonymous(Addr address)
+{
+    const NSegment *segment = VG_(am_find_nsegment)(address);
+    return segment && segment->kind == SkAnonC && segment->hasW;
+}
+
+static void follow_mremap(Addr old, UWord old_length, Addr new, UWord new_length)
+{
+    set_fresh(old == new ? old + new_length : old, old + old_length, False);
+    if (is_anonymous(new))
+        set_fresh(old == new ? new + old_length : new, new + new_length, True);
+    /* The pages that moved are among them. */
+    pages_review(&fresh, probe);
+}
+
+static void follow_brk(Learned *learned, Addr end)
+{
+    if (heap_start == 0)
+        heap_start = heap_end = end;
+    set_fresh(VG_MIN(heap_end, end), VG_MAX(heap_end, end), end > heap_end);
+    if (learned && end > heap_end)
+        learned->grew_heap = true;
+    heap_end = end;
+}
+
+static Bool on_own_stack(ThreadId tid, Addr address)
+{
+    return VG_(thread_get_stack_max)(tid) - address <= VG_(thread_get_stack_size)(tid);
+}
+
+UWord faults_follow_call(ThreadId tid, Learned *learned, UInt number, const UWord *arguments,
+                         UWord result)
+{
+    Addr start = arguments[0];
+    if (number == __NR_mmap)
+        return follow_mmap(result, arguments[1], arguments[2], arguments[3]);
+    if (number == __NR_munmap)
+        set_fresh(start, start + arguments[1], False);
+    else if (number == __NR_mremap)
+        follow_mremap(start, arguments[1], result, arguments[2]);
+    else if (number == __NR_brk)
+        follow_brk(learned, result);
+    else if (number == __NR_madvise && arguments[2] == LINUX_MADV_DONTNEED && is_anonymous(start) &&
+             !on_own_stack(tid, start))
+        set_fresh(start, start + arguments[1], True);
+    return 0;
+}
