@@ -12,3 +12,5 @@ tool_sources += \
 	%D%/syscall.h
 
 tool_wraps += -Wl,--wrap=vgPlain_client_syscall
+
+include %D%/threads/Makefile.inc

@@ -6,6 +6,7 @@
 #include "tool/options.h"
 #include "tool/output/json.h"
 #include "tool/pin/layout/layout.h"
+#include "tool/pin/threads/threads.h"
 
 typedef struct {
     const HChar *name;
@@ -16,6 +17,8 @@ typedef struct {
 /* In the order in which their hooks run. The layout pin looks at the stack, so it comes last. */
 static const Pin pins[] = {
     {"cache", 1, NULL}, /* see meter_start() */
+    {"clock", CLOCK_PIN_VERSION, &clock_pin},
+    {"threads", THREADS_PIN_VERSION, &threads_pin},
     {"layout", LAYOUT_PIN_VERSION, &layout_pin},
 };
 
@@ -58,7 +61,7 @@ Bool pins_read_option(const HChar *argument)
     else if ((value = option_value(argument, "--unpin")))
         unpinned |= read_set(argument, value);
     else
-        return False;
+        return clock_read_option(argument);
     return True;
 }
 
