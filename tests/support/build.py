@@ -35,7 +35,11 @@ def valgrind_command(tool: str, *words: Word) -> list[str]:
 
 def run(command: Sequence[Word], **options: Any) -> "subprocess.CompletedProcess[str]":
     """Runs a command to its end, and captures what it prints."""
-    defaults: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300}
+    defaults: dict[str, Any] = {
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.PIPE,
+        "timeout": 300,
+    }
     if "input" not in options:
         defaults["stdin"] = subprocess.DEVNULL
     return subprocess.run(
