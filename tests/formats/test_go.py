@@ -75,6 +75,13 @@ def test_a_native_result_has_a_line_for_each_sample(show):
     assert "Unit ns/op" not in text
 
 
+def test_calibrated_cycles_are_announced(show):
+    stored = native(timed("sort", [10.0]))
+    assert "calibrated" not in show("go", stored)
+    stored["regions"][0]["per_op"]["cycles"]["derived"] = True
+    assert show("go", stored).startswith("cycles: calibrated\n")
+
+
 def test_regions_never_share_a_name(show):
     names = [*ALIKE, *AWKWARD_NAMES, CONTROL_NAME]
     text = show("go", result(*(simple(name, 5) for name in names), total=simple("", 9)))

@@ -166,11 +166,24 @@ def test_inlined_lines_and_missing_sources(visit):
     page.find("#regions tbody tr", "sort").click()
     page.find("#functions tbody tr", "sort").click()
     rows = page.rows("#source tbody")
-    assert ["700", "4", "    partition(items, n);"] in rows
+    assert ["700", "4", "        partition(items, n);"] in rows
     assert rows[-2:] == [
         ["swap.hnot found where the report was written"],
         ["300", "2", "inlined from swap"],
     ]
+
+
+def test_long_names_are_shown_in_brief(visit):
+    long = "std::map<int, std::pair<int, int>, std::less<int> >"
+    hidden = "(anonymous namespace)"
+    brief = {
+        f"void sort<{long}>({long}&)": "void sort<…>(…)",
+        f"{hidden}::{long}::operator<<(int)": f"{hidden}::std::map<…>::operator<<(…)",
+        f"<{long} as Drop>::drop": f"<{long} as Drop>::drop",
+        "short<int>(int)": "short<int>(int)",
+    }
+    page = visit(result(region("a", *(function(name, 5) for name in brief))))
+    assert dict(page.each("#functions .name", "[e.title, e.textContent]")) == brief
 
 
 def test_only_source_files_are_quoted(show):
@@ -235,7 +248,8 @@ def test_names_stay_text(visit):
     assert page.driver.title.startswith("Benchgrind: </script>")
     for index, name in enumerate(shown):
         page.each(f"#regions tbody tr:nth-child({index + 1})", "e.click()")
-        assert page.texts("#functions .name") == page.texts("#source .file code") == [name]
+        assert page.each("#functions .name", "e.title") == [name]
+        assert page.texts("#source .file code") == [name]
         assert (len(page.texts("script")), page.texts("img")) == (2, [])
 
 

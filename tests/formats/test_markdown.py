@@ -9,6 +9,7 @@ from formats.results import (
     CONTROL_NAME,
     CONTROL_SHOWN,
     function,
+    line,
     native,
     region,
     result,
@@ -102,7 +103,7 @@ def test_native_results_and_their_change(show):
 def test_simulated_beside_real(show):
     show.save("time.json", native(timed("sort", [5.1])))
     (row,) = tables(show("markdown", NEW, "--beside=time.json"))["Simulated and real"]
-    assert list(row.values()) == ["sort", "30.6", "15.3", "2", "5.100 ns"]
+    assert list(row.values()) == ["sort", "30.6", "15.30", "2", "5.100 ns"]
 
 
 def test_names_stay_text(show):
@@ -121,6 +122,15 @@ def test_names_stay_text(show):
         assert [text_of(item) for item in page.find("ul")] == [f"Note: <{n}>" for n in shown[part]]
         plain = "body|h2|h3|p|ul|li|strong|code|table|thead|tbody|tr|th|td"
         assert all(re.fullmatch(plain, element.tag) for element in page.iter())
+
+
+def test_a_long_cause_keeps_its_line(show):
+    old, new = (
+        result(region("a", function("é" * 999, lines=[line("bench.c", 7, cost)])))
+        for cost in (10, 20)
+    )
+    (cause,) = tables(show("markdown", old, new, status=3))["a: regressed"]
+    assert re.fullmatch("é{50,99}…é{50,99} at bench.c:7", cause["Function"])
 
 
 def test_the_worst_report_fits_a_step_summary(show):

@@ -123,6 +123,17 @@ static MetricList chosen_metrics(const Report *report)
     return tracked_metrics(report, set);
 }
 
+static bool has_calibrated_cycles(const Report *report)
+{
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, i);
+        Figure cycles;
+        if (figure_find(row_timed(report, &row), CYCLES_KEY, &cycles) && cycles.derived)
+            return true;
+    }
+    return false;
+}
+
 void go_print(FILE *out, const Report *report)
 {
     MetricList metrics = chosen_metrics(report);
@@ -131,6 +142,8 @@ void go_print(FILE *out, const Report *report)
         print_metric_unit(out, metrics.items[i]);
         fputs(" assume=exact\n", out);
     }
+    if (has_calibrated_cycles(report))
+        fputs("cycles: calibrated\n", out);
     json_t *uses = checked(json_object());
     for (size_t i = 0; i < row_count(report); i++) {
         RegionChange row = row_at(report, i);

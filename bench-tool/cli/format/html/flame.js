@@ -97,7 +97,7 @@ function frameColour(tree, frame) {
     if (!tree.compared) return frame.fn ? `color-mix(in srgb, var(--series-${frame.fn.code}) 42%, var(--card))` : "var(--frame)";
     const growth = frame.after - frame.before;
     if (Math.abs(growth) < 0.5) return "var(--frame)";
-    const strength = 20 + 80 * Math.sqrt(Math.abs(growth) / tree.largestChange);
+    const strength = 8 + 92 * Math.sqrt(Math.abs(growth) / tree.largestChange);
     return `color-mix(in srgb, var(--frame-${trend(growth)}) ${strength}%, var(--frame))`;
 }
 
@@ -132,7 +132,7 @@ function flameCard(region) {
             if (frame.fn) choose({ function: frame.fn });
         };
         const style = { left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * FRAME_HEIGHT}px`, background: frameColour(tree, frame) };
-        const element = h("button.frame", { style, title: frame.label, onclick, onmouseenter: describe, onfocus: describe }, h("span", frame.label));
+        const element = h("button.frame", { style, title: frame.label, onclick, onmouseenter: describe, onfocus: describe }, h("span", frame.fn ? briefName(frame.label) : frame.label));
         element.classList.toggle("above", Boolean(above));
         element.classList.toggle("faded", !frame.label.toLowerCase().includes(state.search));
         return element;

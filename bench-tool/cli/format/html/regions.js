@@ -52,7 +52,7 @@ function figureColumns() {
         value: (region) => figureOf(region, key)?.median ?? null,
         cell: (region) => {
             const figure = figureOf(region, key);
-            return figure && [figureText(figure, figure.median), figure.significant && h("small", changeLabel(figure.before, figure.median))];
+            return figure && [figureText(figure, figure.median), figure.significant && h(`small.${figureTrend(figure)}`, figure.change)];
         },
     }));
 }

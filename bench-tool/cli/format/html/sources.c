@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { CONTEXT_LINES = 3, MAX_LINE_BYTES = 400, MAX_FILE_BYTES = 64 << 20, TAB_WIDTH = 4 };
+enum { CONTEXT_LINES = 3, MAX_LINE_BYTES = 400, MAX_FILE_BYTES = 64 << 20, TAB_WIDTH = 8 };
 
 void sources_want(json_t *wanted, const Line *line)
 {

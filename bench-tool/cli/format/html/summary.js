@@ -8,8 +8,8 @@ function metricTile(region, metric) {
         { "aria-pressed": String(metric === view.metric), onclick: () => choose({ metric }) },
         h("span.label", metric.label),
         h("b", after === null ? "—" : numberText(after)),
-        before !== null && h("small", changeLabel(before, after), before !== after && ` was ${numberText(before)}`),
-        bound && h("small", `limit ${bound}`),
+        before !== null && before !== after && h("small", `was ${numberText(before)}`),
+        h("small", changeLabel(before, after), bound && h("span.limit", ` limit ${bound}`)),
     );
 }
 

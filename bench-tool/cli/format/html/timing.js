@@ -4,6 +4,10 @@ function figureText(figure, value) {
     return figure.unit === "ns" ? timeText(value) : numberText(value);
 }
 
+function figureTrend(figure) {
+    return trend(figure.significant ? figure.median - figure.before : 0);
+}
+
 /* A tick for each run, the older result's above the newer's. */
 function samplePlot(figure) {
     const sides = [["before", figure.samplesBefore ?? []], ["after", figure.samples]];
@@ -16,11 +20,10 @@ function samplePlot(figure) {
 }
 
 function figureRow(figure, compared) {
-    const kind = figure.significant ? trend(figure.median - figure.before) : "same";
     return h("tr",
         h("td.text", figure.label, figure.remark && h("small", figure.remark)),
         h("td", h("b", figureText(figure, figure.median))),
-        compared && [h("td", figure.change && figureText(figure, figure.before)), h(`td.${kind}`, figure.change)],
+        compared && [h("td", figure.change && figureText(figure, figure.before)), h(`td.${figureTrend(figure)}`, figure.change)],
         [figure.min, figure.max].map((value) => h("td", figureText(figure, value))),
         h("td", shareText(figure.spread, 1)),
         h("td", samplePlot(figure)));

@@ -284,7 +284,10 @@ static void print_beside(FILE *out, const Report *report, const RegionChange *ro
     Figure cycles, wall;
     bool has_cycles = figure_find(timed, CYCLES_KEY, &cycles);
     print_ratio(out, cost, operations);
-    print_ratio(out, has_cycles ? cycles.median : 0, has_cycles);
+    if (has_cycles)
+        fprintf(out, " %s%s", figure_text(text, &cycles, cycles.median),
+                cycles.derived ? " (calibrated)" : "");
+    fputs(" |", out);
     print_ratio(out, cost / operations, has_cycles ? cycles.median : 0);
     fprintf(out, " %s |",
             figure_find(timed, WALL_KEY, &wall) ? figure_text(text, &wall, wall.median) : "");
