@@ -1,7 +1,7 @@
 /* Stands in front of pthread_create, to tell each new thread who started it. */
 #include "native/lineage.h"
 
-#include "native/pages.h"
+#include "native/ops.h"
 #include "native/tally.h"
 #include "native/usage.h"
 
@@ -63,6 +63,7 @@ static void *begin_thread(void *given)
     lineage.ancestors[0] = birth->parent.id;
     memcpy(lineage.ancestors + 1, birth->parent.ancestors, (MAX_ANCESTORS - 1) * sizeof(uint32_t));
     birth->taken = false;
+    ops_enlist();
     return routine(argument);
 }
 

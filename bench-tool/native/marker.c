@@ -4,6 +4,7 @@
 
 #include "native/arch/arch.h"
 #include "native/meter.h"
+#include "native/ops.h"
 #include "native/patch.h"
 #include "native/regions.h"
 #include "native/tally.h"
@@ -25,7 +26,6 @@ typedef struct {
     Reading probes[PROBES];
 } Thread;
 
-PER_THREAD uint64_t pending_ops;
 static PER_THREAD Thread *this_thread;
 static PER_THREAD volatile bool serving;
 static PER_THREAD uint64_t unused_stamp;
@@ -49,6 +49,7 @@ static void leave_thread(void *given)
 static void after_fork(void)
 {
     usage_after_fork();
+    ops_after_fork();
     if (this_thread) {
         this_thread->joined = this_thread->measuring = false;
         regions_after_fork(&this_thread->regions);
@@ -58,6 +59,7 @@ static void after_fork(void)
 void marker_set_up(void)
 {
     pthread_key_create(&exit_key, leave_thread);
+    ops_set_up();
     pthread_atfork(NULL, NULL, after_fork);
 }
 
@@ -133,7 +135,8 @@ static void obey(Regions *regions, uint64_t kind, uint64_t *operand)
         regions_resume(regions);
         break;
     case BENCHGRIND_MARKER_BENCH_BEGIN:
-        regions_begin_bench(regions, (const char *)(uintptr_t)*operand);
+    case MARKER_EMPTY_BENCH:
+        regions_begin_bench(regions, (const char *)(uintptr_t)*operand, kind == MARKER_EMPTY_BENCH);
         break;
     case BENCHGRIND_MARKER_BENCH_NEXT:
         *operand = regions_next_batch(regions);
@@ -163,12 +166,12 @@ static uint64_t *serve(uint64_t kind, uint64_t *operand, uint64_t ticks)
         meter_correct(&thread->meter, &thread->marker_cost, &stretch);
         regions_charge(&thread->regions, &stretch);
     }
-    regions_add_ops(&thread->regions, (double)pending_ops);
-    pending_ops = 0;
+    regions_add_ops(&thread->regions, (double)ops_take());
     /* So that the work of opening a region is this thread's own, too. */
     usage_set_in_region(&thread->meter.usage, true);
     obey(&thread->regions, kind, operand);
     usage_set_in_region(&thread->meter.usage, thread->regions.depth > 0);
+    ops_set_in_region(thread->regions.depth > 0);
     thread->measuring = regions_are_counting(&thread->regions);
     if (thread->measuring)
         meter_start(&thread->meter);

@@ -2,17 +2,12 @@
 #ifndef BG_NATIVE_MARKER_H
 #define BG_NATIVE_MARKER_H
 
-#include "native/pages.h"
-
 #include <stdint.h>
 
-/* Beside the header's kinds: the loader has changed its list of objects; the library's own probe.
- */
-#define MARKER_LOADER 100
-#define MARKER_PROBE 101
-
-/* OPS markers add to this in place, and call nothing. */
-extern PER_THREAD uint64_t pending_ops;
+/* Kinds beside the header's. */
+#define MARKER_LOADER 100      /* the loader has changed its list of objects */
+#define MARKER_PROBE 101       /* the library measures a marker's cost */
+#define MARKER_EMPTY_BENCH 102 /* a BENCH_BEGIN whose body has no instructions */
 
 void marker_set_up(void);
 

@@ -3,6 +3,7 @@
 
 #include "native/arch/arch.h"
 #include "native/marker.h"
+#include "native/pages.h"
 #include "native/tally.h"
 
 #define NBENCHGRIND
@@ -14,7 +15,7 @@
 
 /* A marker, and the stub that it jumps to. */
 typedef struct {
-    _Alignas(16) uint8_t stub[STUB_SIZE];
+    _Alignas(64) uint8_t stub[STUB_SIZE];
     uint8_t *code;
     int kind;
 } Site;
@@ -102,18 +103,39 @@ static void connect_site(const Site *site)
     __builtin___clear_cache((char *)site->code, (char *)site->code + MARKER_SIZE);
 }
 
-/* Counts the segment's markers; with `sites`, also makes their stubs. */
+/* Counts the segment's markers; with `sites`, also lists them. */
 static size_t find_markers(const Segment *segment, Site *sites)
 {
     size_t count = 0;
     int kind;
     for (uint8_t *at = segment->start; (at = arch_find_marker(at, segment->end, &kind));
          at += MARKER_SIZE, count++)
-        if (sites) {
+        if (sites)
             sites[count] = (Site){.code = at, .kind = kind};
-            arch_write_stub(sites[count].stub, kind, at + MARKER_SIZE);
-        }
     return count;
+}
+
+/* Whether the next pass after a BENCH_BEGIN holds nothing, or just an OPS and its operand. Where
+ * the compiler laid the loop out in another order, only its timing can tell. */
+static bool has_empty_body(const Site *begin, const Site *end)
+{
+    const Site *enter = begin + 2; /* past BENCH_NEXT */
+    if (end - begin < 4 || enter->kind != BENCHGRIND_MARKER_BENCH_ENTER)
+        return false;
+    bool has_ops = enter[1].kind == BENCHGRIND_MARKER_OPS && enter + 2 < end;
+    const Site *leave = enter + 1 + has_ops;
+    ptrdiff_t room = MARKER_SIZE + has_ops * (OPERAND_SIZE + MARKER_SIZE);
+    return leave->kind == BENCHGRIND_MARKER_BENCH_LEAVE && leave->code - enter->code <= room;
+}
+
+static void write_stubs(const Segment *segment, Site *sites)
+{
+    const Site *end = sites + find_markers(segment, sites);
+    for (Site *site = sites; site < end; site++) {
+        bool empty = site->kind == BENCHGRIND_MARKER_BENCH_BEGIN && has_empty_body(site, end);
+        arch_write_stub(site->stub, empty ? MARKER_EMPTY_BENCH : site->kind,
+                        site->code + MARKER_SIZE);
+    }
 }
 
 static bool patch_segment(Segment *segment)
@@ -123,7 +145,7 @@ static bool patch_segment(Segment *segment)
         return false;
     Site *sites = map_sites(segment, count);
     if (sites)
-        find_markers(segment, sites);
+        write_stubs(segment, sites);
     if (!sites || !seal_sites(sites, count) || !unlock_code(segment)) {
         tally_fault(NULL, FAULT_UNPATCHED);
         return false;

@@ -162,7 +162,7 @@ void regions_stop(Regions *regions)
         close_frame(regions);
 }
 
-void regions_begin_bench(Regions *regions, const char *name)
+void regions_begin_bench(Regions *regions, const char *name, bool looks_empty)
 {
     Frame *frame = open_frame(regions, name);
     if (!frame)
@@ -176,6 +176,7 @@ void regions_begin_bench(Regions *regions, const char *name)
         return;
     }
     session_lock();
+    frame->tally->looks_empty |= looks_empty;
     frame->bench->budget_ns = BENCH_BUDGET_NS - frame->tally->spent_ns;
     session_unlock();
     frame->bench->precision = session->precision;

@@ -40,7 +40,7 @@ void regions_start(Regions *regions, const char *name);
 void regions_stop(Regions *regions);
 void regions_pause(Regions *regions);
 void regions_resume(Regions *regions);
-void regions_begin_bench(Regions *regions, const char *name);
+void regions_begin_bench(Regions *regions, const char *name, bool looks_empty);
 uint64_t regions_next_batch(Regions *regions);
 void regions_end_bench(Regions *regions);
 

@@ -38,6 +38,7 @@ typedef struct {
     _Atomic uint32_t faults;
     _Atomic int64_t open; /* entries that were not closed */
     bool nested;
+    bool looks_empty;  /* its BENCH body has no instructions */
     double calls, ops; /* fractional inside a BENCH body, where they are the mean over passes */
     double passes;     /* of a BENCH body, those that the figure rests on */
     double spent_ns;   /* on repeating a BENCH body */
@@ -55,7 +56,10 @@ typedef struct {
     /* From the processes. */
     _Atomic uint32_t processes, markers, faults;
     _Atomic uint32_t benches; /* BENCH statements begun so far */
-    pthread_mutex_t lock;     /* robust; guards the rest */
+    union {
+        pthread_mutex_t lock; /* robust; guards the rest */
+        char lock_room[64];   /* one layout for every processor, as an emulator needs */
+    };
     double marker_ns;
     uint32_t tally_count, names_used;
     uint32_t index[2 * MAX_TIMED_REGIONS]; /* a hash table of tally numbers, from 1 */

@@ -143,6 +143,24 @@ static const char *obstacle_to_judging(const Region *before, const Region *after
     return wall.enough ? NULL : "there are too few runs to tell a change from noise; use --runs 5";
 }
 
+static bool shows_no_work(const Result *result, const char *name)
+{
+    for (const Notice *at = result->warnings; at < result->warnings + result->warning_count; at++)
+        if (strcmp(at->kind, "no-work") == 0 && at->region && strcmp(at->region, name) == 0)
+            return true;
+    return false;
+}
+
+/* The fall must be steep as well, as a very short region has that warning only now and then. */
+static bool lost_its_work(const Comparison *comparison, const RegionChange *change)
+{
+    FigureChange wall;
+    return figure_change(change->before, change->after, WALL_KEY, &wall) &&
+           wall.after.median < wall.before.median / 5 &&
+           shows_no_work(comparison->after, change->name) &&
+           !shows_no_work(comparison->before, change->name);
+}
+
 void timing_judge(Comparison *comparison, RegionChange *change, bool gate)
 {
     static const char *const keys[] = {WALL_KEY, CPU_KEY};
@@ -162,4 +180,9 @@ void timing_judge(Comparison *comparison, RegionChange *change, bool gate)
     }
     change->outcome =
         change->reasons.count > 0 ? OUTCOME_REGRESSED : outcome_within_limits(before, change);
+    if (gate && change->outcome == OUTCOME_IMPROVED && lost_its_work(comparison, change)) {
+        change->outcome = OUTCOME_LOST_WORK;
+        strings_add(&change->reasons, "it now does no work that can be timed; if the compiler "
+                                      "removed it, keep its result with BENCHGRIND_ESCAPE");
+    }
 }

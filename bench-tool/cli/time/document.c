@@ -13,6 +13,8 @@
 
 /* An empty BENCH loop takes up to two cycles a pass, and one multiplication three. */
 #define EMPTY_LOOP_CYCLES 2.5
+/* Unoptimised, or on a shared core, it may take this many. */
+#define SLOW_EMPTY_LOOP_CYCLES 10
 
 static json_t *figure_json(const Series *series)
 {
@@ -108,7 +110,8 @@ static void warn_if_empty(const Sampled *region, json_t *warnings)
     double ops_each = fmax(series_median(&region->ops) / series_median(&region->calls), 1);
     double pass_cycles = summarise(cycles->values, cycles->count).min * ops_each;
     bool was_busy = series_median(&region->cpu) > series_median(&region->wall) / 2;
-    if (region->passes > 0 && was_busy && pass_cycles < EMPTY_LOOP_CYCLES)
+    double empty_cycles = region->looks_empty ? SLOW_EMPTY_LOOP_CYCLES : EMPTY_LOOP_CYCLES;
+    if (region->passes > 0 && was_busy && pass_cycles < empty_cycles)
         notice_add(warnings, "no-work", region->name,
                    "region \"%s\" takes no longer than an empty loop; if the compiler removed its "
                    "body, keep its inputs and result with BENCHGRIND_ESCAPE",

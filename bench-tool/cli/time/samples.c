@@ -57,6 +57,7 @@ static Sampled *region_named(Samples *samples, const char *bytes)
 static void add_tally(Sampled *region, const Tally *tally, double marker_ns)
 {
     region->nested |= tally->nested;
+    region->looks_empty |= tally->looks_empty;
     region->faults |= tally->faults | (tally->open != 0 ? FAULT_OPEN_AT_EXIT : 0);
     if (tally->calls <= 0)
         return;

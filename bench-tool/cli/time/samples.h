@@ -14,7 +14,7 @@ typedef struct {
 /* Times, cycles and counts are for one operation. */
 typedef struct {
     char *name; /* as results spell it */
-    bool nested;
+    bool nested, looks_empty;
     uint32_t faults;
     double passes;
     Series calls, ops, wall, cpu, calibrated_cycles, reference_ns, resolution_ns;

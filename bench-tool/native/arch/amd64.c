@@ -4,6 +4,7 @@
 #ifdef __x86_64__
 
 #include "native/marker.h"
+#include "native/ops.h"
 
 #include <cpuid.h>
 #include <string.h>
@@ -13,25 +14,66 @@ __attribute__((used)) static uint32_t saved_state;
 enum { WANTED_STATE = 0x800e7 };
 
 void trampoline(void);
+extern const uint8_t stub_start[], stub_kind_end[], stub_target[], stub_return[];
 
-/* On entry the kind lies above the return address. Each `lfence` waits for all that came before
- * it, and holds back all that follows. */
-__asm__(".text\n"
+/* The stub reads the time stamps itself, which leaves only its two direct jumps in a measured
+ * stretch: a call and a return are predicted too unevenly to be taken off. Each `lfence` waits for
+ * all that came before it, and holds back all that follows. The trampoline gets the first stamp in
+ * edx:eax and the kind in ecx, and returns in rcx where the second one goes. */
+// clang-format off
+__asm__(".macro STUB_ENTER\n"
+        "    lfence\n"
+        "    lea -128(%rsp), %rsp\n" /* past the red zone */
+        "    push %rax; push %rdx; push %rcx\n"
+        "    rdtsc\n"
+        ".endm\n"
+        ".macro STUB_LEAVE\n"
+        "    lfence\n"
+        "    rdtsc\n"
+        "    mov %eax, (%rcx); mov %edx, 4(%rcx)\n"
+        "    pop %rcx; pop %rdx; pop %rax\n"
+        "    lea 128(%rsp), %rsp\n"
+        "    lfence\n"
+        ".endm\n"
+        ".irp name, trampoline, arch_probe, stub_start, stub_kind_end, stub_target, stub_return\n"
+        "    .globl \\name; .hidden \\name\n"
+        ".endr\n"
+        ".pushsection .text\n"
+
+        "stub_start:\n"
+        "    STUB_ENTER\n"
+        "    mov $0, %ecx\n"
+        "stub_kind_end:\n"
+        "    lfence\n"
+        "    call *stub_target(%rip)\n"
+        "    STUB_LEAVE\n"
+        "stub_return:\n"
+        "    ret; .skip 4\n"
+        "stub_target:\n"
+        "    .quad 0\n"
+        "    .org stub_start + 64\n" /* fails to assemble if it outgrows STUB_SIZE */
+
         ".p2align 6\n"
-        ".globl trampoline\n"
-        ".hidden trampoline\n"
+        "arch_probe:\n"
+        "    jmp 2f\n"
+        "1:  dec %rdi; jnz arch_probe\n"
+        "    ret\n"
+        ".p2align 6\n"
+        "2:  STUB_ENTER\n"
+        "    mov $" AS_TEXT(MARKER_PROBE) ", %ecx\n"
+        "    lfence\n"
+        "    call trampoline\n"
+        "    STUB_LEAVE\n"
+        "    jmp 1b\n"
+
+        ".p2align 4\n"
         "trampoline:\n"
         "    endbr64\n"
-        "    lfence\n"
-        "    push %rax; push %rdx\n"
-        "    rdtsc\n"
-        "    lfence\n"
-        "    push %rcx; pushfq\n"
-        "    push %rbp; mov %rsp, %rbp\n"
+        "    pushfq; push %rbp; mov %rsp, %rbp\n"
         "    push %rsi; push %rdi; push %r8; push %r9; push %r10; push %r11\n"
         "    cld\n"
         "    shl $32, %rdx; lea (%rax,%rdx), %r8\n"
-        /* The wanted state takes at most 2,688 bytes; its header must start out as zeros. */
+        /* The wanted state takes at most 2,696 bytes; its header must start out as zeros. */
         "    sub $2752, %rsp; and $-64, %rsp\n"
         "    xor %edx, %edx\n"
         "    .irp at, 512, 520, 528, 536, 544, 552, 560, 568\n"
@@ -42,7 +84,7 @@ __asm__(".text\n"
         "1:  fxsave64 (%rsp)\n"
         /* The program may have unmasked floating-point exceptions. */
         "2:  movl $0x1f80, 2748(%rsp); ldmxcsr 2748(%rsp)\n"
-        "    mov 48(%rbp), %rdi; lea 32(%rbp), %rsi; mov %r8, %rdx\n"
+        "    mov %ecx, %edi; lea 40(%rbp), %rsi; mov %r8, %rdx\n"
         "    call marker_reached\n"
         "    mov %rax, %rcx\n"
         "    xor %edx, %edx\n"
@@ -52,26 +94,9 @@ __asm__(".text\n"
         "4:  lea -48(%rbp), %rsp\n"
         "    pop %r11; pop %r10; pop %r9; pop %r8; pop %rdi; pop %rsi\n"
         "    pop %rbp; popfq\n"
-        "    lfence\n"
-        "    rdtsc\n"
-        "    mov %eax, (%rcx); mov %edx, 4(%rcx)\n"
-        "    pop %rcx; pop %rdx; pop %rax\n"
-        "    lfence\n"
         "    ret\n"
-
-        ".p2align 6\n"
-        ".globl arch_probe\n"
-        ".hidden arch_probe\n"
-        "arch_probe:\n"
-        "    jmp 2f\n"
-        "1:  dec %rdi; jnz arch_probe\n"
-        "    ret\n"
-        ".p2align 6\n"
-        "2:  lea -128(%rsp), %rsp\n"
-        "    push $" AS_TEXT(MARKER_PROBE) "\n"
-                                           "    call trampoline\n"
-                                           "    lea 136(%rsp), %rsp\n"
-                                           "    jmp 1b\n");
+        ".popsection\n");
+// clang-format on
 
 void arch_set_up(void)
 {
@@ -110,18 +135,12 @@ void arch_write_jump(uint8_t *code, const uint8_t *stub)
 
 void arch_write_stub(uint8_t *stub, int kind, const uint8_t *next)
 {
-    const uint8_t call[] = {
-        0x48, 0x8d, 0x64, 0x24, 0x80,          /* lea -128(%rsp), %rsp: past the red zone */
-        0x6a, kind,                            /* push $kind */
-        0xff, 0x15, 19,   0,    0,    0,       /* call *stub+32 */
-        0x48, 0x8d, 0xa4, 0x24, 136,  0, 0, 0, /* lea 136(%rsp), %rsp */
-        0xc3,                                  /* ret */
-    };
-    void (*target)(void) = trampoline;
-    memcpy(stub, call, sizeof call);
+    uintptr_t start = (uintptr_t)stub_start, target = (uintptr_t)trampoline;
+    memcpy(stub, stub_start, (uintptr_t)stub_target - start);
+    memcpy(stub + ((uintptr_t)stub_kind_end - start) - sizeof kind, &kind, sizeof kind);
+    memcpy(stub + ((uintptr_t)stub_target - start), &target, sizeof target);
     if (next)
-        arch_write_jump(stub + sizeof call - 1, next);
-    memcpy(stub + 32, &target, sizeof target);
+        arch_write_jump(stub + ((uintptr_t)stub_return - start), next);
 }
 
 /* It fits in place. It changes the flags, as compilers expect of every asm statement on x86. */
@@ -132,7 +151,7 @@ void arch_write_ops(uint8_t *marker, const uint8_t *stub)
                                 0,    0,    0,    0,    0x90}; /* add %rax, %fs:N */
     uintptr_t thread_pointer;
     __asm__("mov %%fs:0, %0" : "=r"(thread_pointer));
-    int32_t offset = (int32_t)((uintptr_t)&pending_ops - thread_pointer);
+    int32_t offset = (int32_t)((uintptr_t)&ops_counted - thread_pointer);
     memcpy(add + 5, &offset, sizeof offset);
     memcpy(marker, add, sizeof add);
 }

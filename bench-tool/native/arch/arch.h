@@ -1,7 +1,7 @@
 /* What differs between processors: the marker's bytes, and the code that replaces them.
- * A marker becomes a jump to its own stub, which calls the one trampoline and jumps back. The
- * trampoline reads the time stamp, saves all state, calls marker_reached, restores the state and
- * reads the time stamp again, so that the saving is no part of any figure. */
+ * A marker becomes a jump to its own stub, which calls the one trampoline and jumps back.
+ * Together they read the time stamp, save all state, call marker_reached, restore the state and
+ * read the time stamp again, so that the saving is no part of any figure. */
 #ifndef BG_NATIVE_ARCH_H
 #define BG_NATIVE_ARCH_H
 
@@ -15,10 +15,11 @@
 #define ARCH_PATCHES_MARKERS 0
 #endif
 
+/* OPERAND_SIZE is that of the instruction that loads a constant operand. */
 #if defined(__aarch64__)
-enum { MARKER_SIZE = 12, JUMP_SIZE = 4, JUMP_REACH = 1 << 27, STUB_SIZE = 48 };
+enum { MARKER_SIZE = 12, OPERAND_SIZE = 4, JUMP_SIZE = 4, JUMP_REACH = 1 << 27, STUB_SIZE = 48 };
 #else
-enum { MARKER_SIZE = 10, JUMP_SIZE = 5, JUMP_REACH = INT32_MAX, STUB_SIZE = 48 };
+enum { MARKER_SIZE = 10, OPERAND_SIZE = 5, JUMP_SIZE = 5, JUMP_REACH = INT32_MAX, STUB_SIZE = 64 };
 #endif
 
 #define AS_TEXT_(x) #x

@@ -4,6 +4,7 @@
 #ifdef __aarch64__
 
 #include "native/marker.h"
+#include "native/ops.h"
 
 #define NBENCHGRIND
 #include "include/benchgrind.h"
@@ -141,7 +142,7 @@ void arch_write_stub(uint8_t *stub, int kind, const uint8_t *next)
         RET,
     };
     bool ops = kind == BENCHGRIND_MARKER_OPS;
-    uintptr_t literal = ops ? (uintptr_t)&pending_ops - (uintptr_t)__builtin_thread_pointer()
+    uintptr_t literal = ops ? (uintptr_t)&ops_counted - (uintptr_t)__builtin_thread_pointer()
                             : (uintptr_t)trampoline;
     memcpy(stub, ops ? add_ops : call, sizeof call);
     if (next)
