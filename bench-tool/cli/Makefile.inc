@@ -7,11 +7,11 @@ command_files = \
     bench-tool/cli/commands/history.h bench-tool/cli/commands/output.c \
     bench-tool/cli/commands/output.h bench-tool/cli/commands/run.c \
     bench-tool/cli/commands/stored.c \
-    bench-tool/cli/gate/cause.c bench-tool/cli/gate/cause.h bench-tool/cli/gate/comparison.c \
-    bench-tool/cli/gate/comparison.h bench-tool/cli/gate/judge.c bench-tool/cli/gate/judge.h \
-    bench-tool/cli/gate/limit.c bench-tool/cli/gate/limit.h bench-tool/cli/gate/lines.c \
-    bench-tool/cli/gate/phrases.c bench-tool/cli/gate/setup.c bench-tool/cli/gate/setup.h \
-    bench-tool/cli/gate/verdict.c \
+    bench-tool/cli/gate/callers.c bench-tool/cli/gate/cause.c bench-tool/cli/gate/cause.h \
+    bench-tool/cli/gate/comparison.c bench-tool/cli/gate/comparison.h bench-tool/cli/gate/judge.c \
+    bench-tool/cli/gate/judge.h bench-tool/cli/gate/limit.c bench-tool/cli/gate/limit.h \
+    bench-tool/cli/gate/lines.c bench-tool/cli/gate/phrases.c bench-tool/cli/gate/setup.c \
+    bench-tool/cli/gate/setup.h bench-tool/cli/gate/verdict.c \
     bench-tool/cli/options/apply.c bench-tool/cli/options/apply.h bench-tool/cli/options/options.h \
     bench-tool/cli/options/parse.c bench-tool/cli/options/parse.h bench-tool/cli/options/table.c \
     bench-tool/cli/options/table.h bench-tool/cli/options/values.c bench-tool/cli/options/values.h \
@@ -39,6 +39,12 @@ bin_benchgrind_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE $(JANSSON_CFLAGS) \
 bin_benchgrind_LDADD = $(JANSSON_LIBS) -lm
 bin_benchgrind_SOURCES = $(command_files) $(format_files) \
     bench-tool/sim/metrics.c bench-tool/sim/settings.c
+
+dist_man_MANS += docs/benchgrind.1
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = bench-tool/cli/completion/benchgrind
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+dist_fishcompletion_DATA = bench-tool/cli/completion/benchgrind.fish
 
 include bench-tool/cli/format/Makefile.inc
 include bench-tool/cli/time/Makefile.inc

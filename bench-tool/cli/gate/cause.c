@@ -65,7 +65,7 @@ static int by_work(const void *a, const void *b)
         if (x != y)
             return x < y ? -1 : 1;
     }
-    return 0;
+    return (int)function_class(function_at(a)) - (int)function_class(function_at(b));
 }
 
 typedef struct {
@@ -86,8 +86,8 @@ static void add_pair(Explanation *explanation, const Function *before, const Fun
 {
     uint64_t was = before ? before->values[explanation->metric] : 0;
     uint64_t is = after ? after->values[explanation->metric] : 0;
-    explanation->functions[explanation->function_count++] =
-        (FunctionChange){before, after, after ? after : before, mark, was, is, (int64_t)(is - was)};
+    explanation->functions[explanation->function_count++] = (FunctionChange){
+        before, after, after ? after : before, mark, was, is, (int64_t)(is - was), NULL};
 }
 
 /* Takes the functions that `order` finds equal out of both lists. */
@@ -154,7 +154,8 @@ static FunctionChange *find_gainer(Explanation *explanation, const FunctionChang
         FunctionChange *gainer = &explanation->functions[explanation->function_count - 1 - i];
         double gap = fabs(instruction_growth(gainer) - loss);
         if (gainer->mark != MARK_MOVED && gap < least &&
-            gap <= loss * move_tolerance(loser, gainer)) {
+            gap <= loss * move_tolerance(loser, gainer) &&
+            function_class(gainer->function) == function_class(loser->function)) {
             best = gainer;
             least = gap;
         }
@@ -244,6 +245,9 @@ Explanation explain_change(const RegionChange *change, Metric metric)
     pair_functions(&explanation, change);
     cancel_moves(&explanation);
     rank(&explanation);
+    for (size_t i = 0; i < explanation.cause_count; i++)
+        explanation.functions[i].caller =
+            guilty_caller(change, &explanation.functions[i], explanation.metric);
     return explanation;
 }
 

@@ -17,7 +17,7 @@ static void append(char **text, char *more)
 char *cause_name(const FunctionChange *change, Metric metric)
 {
     const Function *function = change->function;
-    const Line *line = guilty_line(change, metric);
+    const Line *line = function_class(function) == CODE_OWN ? guilty_line(change, metric) : NULL;
     char *text = string_printf("%s", function->name);
     if (change->mark == MARK_RENAMED)
         append(&text, string_printf(" (was %s)", change->before->name));
@@ -33,6 +33,8 @@ char *cause_name(const FunctionChange *change, Metric metric)
     if (*function->object || (!line && *function->file))
         append(&text,
                string_printf(" in %s", *function->object ? function->object : function->file));
+    if (change->caller)
+        append(&text, string_printf(", called from %s", change->caller->name));
     return text;
 }
 

@@ -118,8 +118,12 @@ Result *shards_merge(Result **shards, size_t count, const char *source)
 {
     qsort(shards, count, sizeof(Result *), by_shard);
     Sum *sum = sum_start();
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        for (size_t rank = 0; rank < shards[i]->region_count; rank++)
+            json_object_set_new(shards[i]->regions[rank].json, "rank",
+                                json_integer((json_int_t)rank));
         sum_add(sum, shards[i]);
+    }
     json_t *json = sum_finish(sum), *regions = json_object_get(json, "regions"), *region;
     json_object_del(json_object_get(json, "setup"), "shard");
     settle_total(json, shards[0]);
@@ -127,6 +131,7 @@ Result *shards_merge(Result **shards, size_t count, const char *source)
     size_t i;
     json_array_foreach (regions, i, region) {
         json_object_del(region, "entry");
+        json_object_del(region, "rank");
         json_object_del(region, "process");
     }
     Result *merged = result_adopt(json, source);

@@ -29,10 +29,10 @@ int process_order(const json_t *a, const json_t *b)
 
 int entry_order(const json_t *a, const json_t *b)
 {
-    json_int_t x = json_integer_value(json_object_get(a, "entry")),
-               y = json_integer_value(json_object_get(b, "entry"));
+
     int order = process_order(json_object_get(a, "process"), json_object_get(b, "process"));
-    return order ? order : (x > y) - (x < y);
+    order = order ? order : by_number(a, b, "entry");
+    return order ? order : by_number(a, b, "rank");
 }
 
 Sum *sum_start(void)
@@ -60,8 +60,9 @@ static void note_entry(json_t *sum, const Region *region, json_t *process, bool 
     if (!entry)
         return;
     process = process ? process : json_object_get(region->json, "process");
-    json_t *place = json_pack("{sO so}", "entry", entry, "process",
-                              process ? json_incref(process) : json_array());
+    json_t *place =
+        json_pack("{sO sO* so}", "entry", entry, "rank", json_object_get(region->json, "rank"),
+                  "process", process ? json_incref(process) : json_array());
     if (first || entry_order(place, sum) < 0)
         json_object_update(sum, place);
     json_decref(place);

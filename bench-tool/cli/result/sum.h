@@ -17,7 +17,7 @@ json_t *sum_finish(Sum *sum);
 /* Orders two `process` paths by time: a process, its children, then what it executed. */
 int process_order(const json_t *a, const json_t *b);
 
-/* Orders a shard's regions by their `process` and `entry`. */
+/* Orders a shard's regions by their `process`, their `entry`, and their `rank` in the shard. */
 int entry_order(const json_t *a, const json_t *b);
 
 #endif

@@ -158,6 +158,13 @@ static int by_text(const json_t *a, const json_t *b, const char *key)
     return strcmp(x ? x : "", y ? y : "");
 }
 
+int by_number(const json_t *a, const json_t *b, const char *key)
+{
+    json_int_t x = json_integer_value(json_object_get(a, key)),
+               y = json_integer_value(json_object_get(b, key));
+    return (x > y) - (x < y);
+}
+
 static int function_order(const json_t *a, const json_t *b)
 {
     int order = by_text(a, b, "name");
@@ -167,10 +174,9 @@ static int function_order(const json_t *a, const json_t *b)
 
 static int line_order(const json_t *a, const json_t *b)
 {
-    json_int_t x = json_integer_value(json_object_get(a, "line")),
-               y = json_integer_value(json_object_get(b, "line"));
+
     int order = by_text(a, b, "file");
-    order = order ? order : (x > y) - (x < y);
+    order = order ? order : by_number(a, b, "line");
     return order ? order : by_text(a, b, "inlined");
 }
 

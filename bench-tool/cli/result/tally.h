@@ -20,6 +20,9 @@ void tally_finish(Tally *tally);
 /* Adds one `metrics` object to another. */
 void metrics_add(json_t *sum, json_t *metrics);
 
+/* Orders two rows by an integer member. */
+int by_number(const json_t *a, const json_t *b, const char *key);
+
 /* Sorts an array, keeping the order of equal elements. `moves`, unless NULL, gets each element's
  * new position. */
 void sort_rows(json_t *rows, int (*order)(const json_t *, const json_t *), size_t *moves);

@@ -105,7 +105,7 @@ static void check_again(Findings *findings, const Result *again)
     /* A shard has only a part of the work of a region that several outer ones enter. */
     for (size_t i = 0; i < result->region_count; i++) {
         const Region *region = &result->regions[i], *twin = result_find(again, region->name);
-        if (!is_shard || !twin || !twin->nested || twin->calls == region->calls)
+        if (!is_shard || !twin || twin->calls == region->calls)
             check_region(findings, region, twin);
     }
     for (size_t i = 0; !is_shard && i < again->region_count; i++)

@@ -74,6 +74,7 @@ static void print_function(const Page *page, const Region *region, FunctionChang
     if (cycles > 0 && region->ops > 0)
         put(page, FAINT, " %8.3g ops/cycle", (double)region->ops / cycles);
     row.mark = MARK_NONE;
+    row.caller = NULL;
     char *name = cause_name(&row, metric);
     put(page, NULL, "  %s", name);
     fputc('\n', page->out);

@@ -1,0 +1,51 @@
+/* Finds the user's function on whose behalf a library's function got dearer. */
+#include "cli/gate/cause.h"
+
+#include <stdlib.h>
+
+/* Adds a callee's costs, times `sign`, to the nearest caller in the user's own code, by name. */
+static void charge_callers(json_t *costs, const Region *region, const Function *callee,
+                           Metric metric, int sign)
+{
+    CodeClass *classes = allocate(region->function_count, sizeof *classes);
+    for (size_t i = 0; i < region->function_count; i++)
+        classes[i] = function_class(&region->functions[i]);
+    const Function **callers = allocate(region->stack_count, sizeof(Function *));
+    for (size_t i = 0; i < region->stack_count; i++) {
+        const StackNode *node = &region->stacks[i];
+        const Function *function = &region->functions[node->function];
+        const Function *above = node->parent == NO_PARENT ? NULL : callers[node->parent];
+        callers[i] = classes[node->function] == CODE_OWN ? function : above;
+        if (function != callee || !above)
+            continue;
+        double cost = json_real_value(json_object_get(costs, above->name));
+        json_object_set_new(costs, above->name,
+                            json_real(cost + sign * (double)node->values[metric]));
+    }
+    free(callers);
+    free(classes);
+}
+
+const Function *guilty_caller(const RegionChange *region, const FunctionChange *change,
+                              Metric metric)
+{
+    const Region *before = region->before, *after = region->after;
+    if (!change->after || change->growth <= 0 || after->stack_count == 0 ||
+        (change->before && before->stack_count == 0) || function_class(change->after) == CODE_OWN)
+        return NULL;
+    json_t *costs = json_object();
+    charge_callers(costs, after, change->after, metric, 1);
+    if (change->before)
+        charge_callers(costs, before, change->before, metric, -1);
+    const Function *guilty = NULL;
+    double most = 0;
+    for (size_t i = 0; i < after->function_count; i++) {
+        double growth = json_real_value(json_object_get(costs, after->functions[i].name));
+        if (growth > most) {
+            guilty = &after->functions[i];
+            most = growth;
+        }
+    }
+    json_decref(costs);
+    return guilty;
+}

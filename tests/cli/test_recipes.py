@@ -1,0 +1,88 @@
+"""The recipes of docs/ci.md, taken from the page: each passes, then fails on added work."""
+
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from support.build import COMMAND, INCLUDE, ROOT, run
+
+BLOCKS = re.findall(r"^```\w+\n(# (\S+).*?)^```", (ROOT / "docs/ci.md").read_text(), re.M | re.S)
+WORKFLOW = ".github/workflows/benchgrind.yml"
+
+
+class Project:
+    def __init__(self, benchgrind):
+        self.folder = benchgrind.folder
+        for text, name in BLOCKS:
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)
+        shutil.copy(ROOT / "docs/examples/suite.c", self.folder)
+        package = f"Name: benchgrind\nDescription: built\nVersion: 0\nCflags: -I{INCLUDE}\n"
+        (self.folder / "benchgrind.pc").write_text(package)
+        self.env = benchgrind.env | {
+            "PATH": f"{COMMAND.parent}:{benchgrind.env['PATH']}",
+            "HOME": str(self.folder),
+            "PKG_CONFIG_PATH": str(self.folder),
+            "GITHUB_STEP_SUMMARY": "summary.md",
+        }
+
+    def shell(self, script):
+        return run(["bash", "-ec", script], cwd=self.folder, env=self.env)
+
+    def passes_then_fails(self, prepare, gate):
+        for script in [prepare, gate]:
+            done = self.shell(script)
+            assert done.returncode == 0, done.stdout + done.stderr
+        self.shell("sed -i 's/COUNT 1000/COUNT 1100/' suite.c; rm -f suite")
+        done = self.shell(gate)
+        assert done.returncode != 0 and "sum: instructions rose" in done.stdout + done.stderr
+
+    def load(self, name):
+        return yaml.safe_load((self.folder / name).read_text())
+
+
+@pytest.fixture
+def project(benchgrind):
+    return Project(benchgrind)
+
+
+GIT = "git init -qb main; git add .; git -c user.name=t -c user.email=t@t.invalid commit -qm base"
+
+
+@pytest.mark.parametrize(
+    ("prepare", "gate"),
+    [
+        ("make baseline", "make check"),
+        (GIT, "sh against-base.sh main"),
+        ("make baseline", "make suite; sh shards.sh"),
+        ("cmake -B b; make -C b baseline", "make -C b; cd b; ctest --output-on-failure"),
+        ("meson setup b; ninja -C b baseline", "meson test -C b --print-errorlogs"),
+    ],
+    ids=["make", "base-branch", "shards", "ctest", "meson"],
+)
+def test_recipe(project, prepare, gate):
+    project.passes_then_fails(prepare, gate)
+
+
+def test_the_github_workflow_writes_a_summary(project):
+    project.passes_then_fails(
+        "make baseline", project.load(WORKFLOW)["jobs"]["gate"]["steps"][-1]["run"]
+    )
+    summary = (project.folder / "summary.md").read_text()
+    assert "Passed" in summary and "Failed" in summary
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_the_github_workflow_passes_actionlint(project):
+    done = run(["actionlint", project.folder / WORKFLOW])
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_the_gitlab_job_writes_junit(project):
+    job = project.load(".gitlab-ci.yml")["benchgrind"]
+    project.passes_then_fails("make baseline", "\n".join(job["script"]))
+    report = ElementTree.parse(project.folder / job["artifacts"]["reports"]["junit"])
+    assert [case.get("name") for case in report.iterfind(".//testcase[failure]")] == ["fill", "sum"]
