@@ -15,14 +15,15 @@ void hierarchy_release(Hierarchy *caches, Pool *pool)
     cache_release(&caches->ll, pool);
 }
 
-static inline bool touch(Cache *cache, Pool *pool, uint64_t line)
+static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss)
 {
-    return cache_touch(cache, pool, line);
+    *miss = false;
+    return cache_set(&cache, line)[0] == line + 1;
 }
 
-static inline size_t sift(Recent *recent, const Filter *filter, const Chunk *chunk, uint16_t *kept)
+static inline void sift(Recent *recent, const Filter *filter, const Chunk *chunk, Marks kept[2])
 {
-    return sift_range(recent, filter, chunk->entries, 0, chunk->count, kept, 0);
+    sift_from(0, recent, filter, chunk, kept);
 }
 
 size_t hierarchy_run(Hierarchy *caches, Recent *recent, Pool *pool, const Chunk *chunk,

@@ -28,9 +28,10 @@ typedef struct {
 
 typedef struct {
     uint64_t address;
-    uint32_t site;
+    Centre centre;
     uint16_t position; /* in the chunk */
     uint8_t size;
+    uint8_t kind; /* a SiteKind */
     bool missed_ll;
 } Miss;
 

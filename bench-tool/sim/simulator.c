@@ -41,6 +41,25 @@ static void book_allocations(Simulator *simulator, const Entry *entries, size_t 
     }
 }
 
+/* By cost centre, or by the key that `key_of_entry` gives. Neighbours mostly share theirs, so they
+ * are first added up in the fields of a word. */
+static inline void book_misses(Simulator *simulator, Ledger *ledger, const uint32_t *key_of_entry, size_t count)
+{
+    for (const Miss *miss = simulator->misses, *end = miss + count; miss < end;) {
+        const uint32_t key = key_of_entry ? key_of_entry[miss->position] : miss->centre;
+        uint64_t l1 = 0, ll = 0;
+        do {
+            l1 += UINT64_C(1) << 16 * miss->kind;
+            ll += (uint64_t)miss->missed_ll << 16 * miss->kind;
+        } while (++miss < end && (key_of_entry ? key_of_entry[miss->position] : miss->centre) == key);
+        uint64_t *counts = ledger_row(ledger, key);
+        for (int kind = SITE_FETCH; kind <= SITE_WRITE; kind++) {
+            counts[METRIC_I1_MISSES + kind] += (uint16_t)(l1 >> 16 * kind);
+            counts[METRIC_LL_INSTRUCTION_MISSES + kind] += (uint16_t)(ll >> 16 * kind);
+        }
+    }
+}
+
 static void run_models(Simulator *simulator, const Entry *entries, size_t count)
 {
     const Program *program = simulator->program;
@@ -52,12 +71,9 @@ static void run_models(Simulator *simulator, const Entry *entries, size_t count)
     }
     size_t misses = simulator->run_caches(&simulator->machine->caches, &simulator->recent,
                                           simulator->pool, &chunk, simulator->misses);
-    for (const Miss *miss = simulator->misses; miss < simulator->misses + misses; miss++) {
-        const Site site = program->sites[miss->site];
-        simulator_book(simulator, miss->position, site.centre, METRIC_I1_MISSES + site.kind, 1);
-        simulator_book(simulator, miss->position, site.centre,
-                       METRIC_LL_INSTRUCTION_MISSES + site.kind, miss->missed_ll);
-    }
+    book_misses(simulator, &simulator->by_centre, NULL, misses);
+    if (simulator->call_tree)
+        book_misses(simulator, &simulator->by_node, simulator->node_of_entry, misses);
     if (simulator->processor)
         simulator->processor(simulator, simulator->machine, &chunk, entries);
 }

@@ -74,7 +74,7 @@ static IRSB *instrument(UNUSED VgCallbackClosure *closure, IRSB *block,
                         UNUSED const VexArchInfo *host, UNUSED IRType guest_word,
                         UNUSED IRType host_word)
 {
-    block = instrument_block(block, layout);
+    block = instrument_block(block);
     for (const Extension **each = extensions; *each; each++)
         if ((*each)->rewrite)
             block = (*each)->rewrite(block, layout);

@@ -29,7 +29,7 @@ class Bench:
 
     def time(self, command: Sequence[Word]) -> Timing:
         with tempfile.TemporaryFile() as log, tempfile.NamedTemporaryFile("r") as memory:
-            # A child of this interpreter would start with its peak memory, so `time` stands between.
+            # A child of this interpreter would start with its peak memory, hence `time`.
             words = ["/usr/bin/time", "-f", "%M", "-o", memory.name, *map(str, command)]
             environment = valgrind_environment(PERL_HASH_SEED="1", PYTHONHASHSEED="1")
             start = time.perf_counter()

@@ -44,5 +44,5 @@ def measure(program: Word | Sequence[Word], *options: str, **run_options: Any) -
         run_options.setdefault("env", valgrind_environment())
         done = run(valgrind_command("benchgrind", out, *options, *words), **run_options)
         results = [json.loads(path.read_text()) for path in Path(folder).iterdir()]
-    results.sort(key=lambda result: result["process"])
+    results.sort(key=lambda result: list(result["process"]))
     return Measurement(done.returncode, done.stdout, done.stderr, results)

@@ -161,7 +161,7 @@ static void decode_assignment(Builder *builder, const IRExpr *value)
                    NULL);
     } else if (is_division(value)) {
         may_fault(builder);
-        add_action(builder, ACTION_DIVIDED)->statement++;
+        builder->segment->divides = True;
     }
 }
 
@@ -203,7 +203,6 @@ static void decode_trap(Builder *builder)
 {
     current_step(builder);
     add_action(builder, ACTION_TRAP);
-    add_action(builder, ACTION_POSITION)->statement++;
     builder->positioned = True;
     builder->last_read = NULL;
 }
@@ -311,6 +310,7 @@ Bool decode_segment(Decoder *decoder, DecodedSegment *segment)
         return False;
     segment->first_statement = builder.statement;
     segment->step_count = segment->site_count = segment->action_count = 0;
+    segment->divides = False;
 
     Bool exits = False;
     for (; builder.statement < decoder->end_statement; builder.statement++) {

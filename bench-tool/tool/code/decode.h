@@ -5,13 +5,12 @@
 #include "sim/program.h"
 #include "tool/symbols/centres.h"
 
-/* What the instrumented code has to do before a statement, or after it. */
+/* What the instrumented code has to do before a statement. */
 typedef enum {
     ACTION_FETCH,    /* append the fetch of `site` */
     ACTION_ACCESS,   /* append the access of `site` */
     ACTION_POSITION, /* note that `step` is under way, as it may fault */
     ACTION_TRAP,     /* the same, before an exit that raises a signal */
-    ACTION_DIVIDED,  /* keep the division just before from being put off */
 } ActionKind;
 
 typedef struct {
@@ -37,6 +36,7 @@ typedef struct DecodedSegment {
     Site sites[MAX_SEGMENT_SITES];
     Action actions[MAX_ACTIONS]; /* in order; the fetches and accesses are the trace's entries */
     UInt step_count, site_count, action_count;
+    Bool divides;
     ULong fingerprint;
 } DecodedSegment;
 

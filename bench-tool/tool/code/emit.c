@@ -112,36 +112,23 @@ static void count_guarded(Emitter *emitter, const DecodedSegment *segment, const
     emit_count(emitter, index, ir_widen(emitter->out, taken));
 }
 
-/* VEX moves a pure operation down to its only use, which may lie past the next position. */
-static void pin_division(Emitter *emitter, const IRStmt *division)
+/* VEX moves a load or a division down to its only use, which may lie past the next position. A hint
+ * stops that and costs nothing. x86 has no hints, so there a store does it, for loads at least. */
+static void emit_barrier(Emitter *emitter)
 {
-    IRExpr *result = IRExpr_RdTmp(division->Ist.WrTmp.tmp);
-    if (typeOfIRExpr(emitter->out->tyenv, result) == Ity_I128)
-        result = ir_bind(emitter->out, Ity_I64, IRExpr_Unop(Iop_128to64, result));
-    if (sizeofIRType(typeOfIRExpr(emitter->out->tyenv, result)) <= (Int)sizeof(ULong))
-        ir_store(emitter->out, emitter->base, SHARED_OFFSET(discarded), result);
+#if defined(VGA_amd64) || defined(VGA_arm64)
+    addStmtToIRSB(emitter->out, IRStmt_AbiHint(ir_word(0), 0, ir_word(0)));
+#else
+    ir_store(emitter->out, emitter->base, SHARED_OFFSET(must_retranslate), ir_word(0));
+#endif
 }
 
-static void emit_action(Emitter *emitter, const Action *action, UInt index)
+static void emit_position(Emitter *emitter, UInt index, UInt step, Bool traps)
 {
-    switch (action->kind) {
-    case ACTION_FETCH:
-        if (emitter->trace)
-            emit_fetch(emitter, action, program.segments[index].first_site);
-        break;
-    case ACTION_ACCESS:
-        if (emitter->trace)
-            emit_access(emitter, action);
-        break;
-    case ACTION_POSITION:
-    case ACTION_TRAP:
-        ir_store(emitter->out, emitter->base, SHARED_OFFSET(position),
-                 ir_word(fault_position(index, action->step, action->kind == ACTION_TRAP)));
-        break;
-    case ACTION_DIVIDED:
-        pin_division(emitter, emitter->in->stmts[action->statement - 1]);
-        break;
-    }
+    if (emitter->may_fault)
+        emit_barrier(emitter);
+    emitter->may_fault = True;
+    addStmtToIRSB(emitter->out, IRStmt_Put(SHADOW_OFFSET(SHADOW_POSITION), ir_word(fault_position(index, step, traps))));
 }
 
 static UInt index_of(const Emitter *emitter, const DecodedSegment *segment)
@@ -157,23 +144,43 @@ static UInt index_of(const Emitter *emitter, const DecodedSegment *segment)
     return index;
 }
 
+/* Returns the first action of a later statement. */
+static const Action *emit_statement(Emitter *emitter, const DecodedSegment *segment, UInt index,
+                                    Int at, const Action *action)
+{
+    const Action *guarded = NULL, *end = segment->actions + segment->action_count;
+    Bool traps = False;
+    for (; action < end && action->statement == at; action++) {
+        if (action->kind == ACTION_POSITION || action->kind == ACTION_TRAP)
+            emit_position(emitter, index, action->step, action->kind == ACTION_TRAP);
+        else if (action->kind == ACTION_ACCESS && emitter->trace)
+            emit_access(emitter, action);
+        guarded = action->guard ? action : guarded;
+        traps |= action->kind == ACTION_TRAP;
+    }
+    if (at != emitter->first_mark)
+        addStmtToIRSB(emitter->out, emitter->in->stmts[at]);
+    if (traps)
+        emit_position(emitter, index, action[-1].step, False);
+    if (guarded)
+        count_guarded(emitter, segment, guarded);
+    return action;
+}
+
 void emit_segment(Emitter *emitter, const DecodedSegment *segment)
 {
     UInt index = segment->step_count > 0 ? index_of(emitter, segment) : 0;
-    const Action *action = segment->actions, *end = action + segment->action_count;
-    for (Int at = segment->first_statement; at <= segment->end_statement; at++) {
-        const Action *guarded = NULL;
-        for (; action < end && action->statement == at; action++) {
-            emit_action(emitter, action, index);
-            guarded = action->guard ? action : guarded;
-        }
-        if (at < segment->end_statement && at != emitter->first_mark)
-            addStmtToIRSB(emitter->out, emitter->in->stmts[at]);
-        if (guarded)
-            count_guarded(emitter, segment, guarded);
-    }
+    const Action *action = segment->actions;
+    emitter->may_fault = False;
+    for (Int at = segment->first_statement; at < segment->end_statement; at++)
+        action = emit_statement(emitter, segment, index, at, action);
     if (index == 0)
         return;
+    if (segment->divides)
+        emit_barrier(emitter);
+    for (UInt i = 0; emitter->trace && i < segment->action_count; i++)
+        if (segment->actions[i].kind == ACTION_FETCH)
+            emit_fetch(emitter, &segment->actions[i], program.segments[index].first_site);
     emit_count(emitter, index, ir_u64(1));
     if (emitter->trace && segment->site_count > 0)
         commit_entries(emitter, segment->site_count);

@@ -11,6 +11,7 @@ typedef struct {
     IRExpr *base;   /* see shared.h */
     IRExpr *trace;  /* where this block's first entry goes; NULL when it writes none */
     UInt entries;   /* how many it has written */
+    Bool may_fault; /* something earlier in the segment */
 } Emitter;
 
 /* Copies the segment's statements, with what its actions ask for between them. */

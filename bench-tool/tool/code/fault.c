@@ -29,26 +29,42 @@ static UInt shortened(UInt whole_index, UInt steps)
                        sites);
 }
 
+static Addr address_of_step(const Segment *segment, UInt step)
+{
+    Addr address = (Addr)segment->address;
+    while (step-- > 0)
+        address += program.steps[segment->first_step + step].length;
+    return address;
+}
+
+/* The accesses are in the trace already. Fetches are written when a segment ends. */
 static void commit(UInt index)
 {
     const Segment *segment = &program.segments[index];
     counters_add_run(index);
-    for (UInt site = 0; recorder_is_tracing() && site < segment->site_count; site++) {
-        Entry *entry = shared.trace_next++;
-        if (entry_is_fetch(*entry))
-            *entry = fetch_entry(segment->first_site + site, (uint32_t)*entry);
+    for (UInt i = 0; recorder_is_tracing() && i < segment->site_count; i++, shared.trace_next++) {
+        const Site *site = &program.sites[segment->first_site + i];
+        UInt folded;
+        if (site->kind == SITE_FETCH && program_fold(&program, address_of_step(segment, site->step) + site->lead, &folded))
+            *shared.trace_next = fetch_entry(segment->first_site + i, folded);
     }
+}
+
+static UWord position_of(ThreadId tid)
+{
+    UWord position;
+    VG_(get_shadow_regs_area)(tid, (UChar *)&position, 1, SHADOW_POSITION, sizeof position);
+    return position;
 }
 
 static void repair(ThreadId tid)
 {
-    UInt index = (UInt)(shared.position >> 9), steps = (UInt)(shared.position >> 1) & 255;
-    shared.position = 0;
+    UWord position = position_of(tid), none = 0;
+    UInt index = (UInt)(position >> 9), steps = (UInt)(position >> 1) & 255;
+    VG_(set_shadow_regs_area)(tid, 1, SHADOW_POSITION, sizeof none, (const UChar *)&none);
     if (index == 0)
         return;
-    fault_address = (Addr)program.segments[index].address;
-    for (UInt step = 0; step < steps; step++)
-        fault_address += program.steps[program.segments[index].first_step + step].length;
+    fault_address = address_of_step(&program.segments[index], steps);
     /* Valgrind is told to keep only the stack pointer exact, as it is for Cachegrind. */
     set_guest_register(tid, OFFSET_OF_IP, fault_address);
     faulted = tid;
@@ -65,7 +81,7 @@ static void thread_runs(UNUSED ThreadId tid)
 static void thread_stops(ThreadId tid)
 {
     in_translated_code = False;
-    if ((shared.position & 1) || VG_(is_exiting)(tid))
+    if ((position_of(tid) & 1) || VG_(is_exiting)(tid))
         repair(tid);
 }
 

@@ -8,7 +8,7 @@
 /* Must come before any extension that drains the trace or reads the counters. */
 extern const Extension fault_repair;
 
-/* What translated code stores in shared.position before an instruction that may fault. `traps` says
+/* What translated code stores as its position before an instruction that may fault. `traps` says
  * that the next statement is an exit that raises a signal. It fits 31 bits. */
 static inline UWord fault_position(UInt segment, UInt step, Bool traps)
 {

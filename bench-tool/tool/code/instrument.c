@@ -52,7 +52,8 @@ static void begin_trace(Emitter *emitter, Addr last_instruction)
         ir_call(out, ir_less_than(out, limit, next), "hand_over", recorder_hand_over,
                 mkIRExprVec_0());
     }
-    emitter->trace = ir_load(out, IR_WORD, emitter->base, SHARED_OFFSET(trace_next));
+    /* By a constant address, as the program's loads will wait until this is known. */
+    emitter->trace = ir_load(out, IR_WORD, ir_word((HWord)&shared.trace_next), 0);
 }
 
 static void emit_segments(Emitter *emitter, Int end)
@@ -146,7 +147,7 @@ static Int end_of_counted(const IRSB *block, Int last_mark, UInt marker)
                : block->stmts_used;
 }
 
-IRSB *instrument_block(const IRSB *in, const VexGuestLayout *layout)
+IRSB *instrument_block(const IRSB *in)
 {
     Emitter emitter = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
     IRSB *out = emitter.out;
@@ -157,7 +158,7 @@ IRSB *instrument_block(const IRSB *in, const VexGuestLayout *layout)
     Addr first = address_of(in, emitter.first_mark), last = address_of(in, last_mark);
     UInt marker = in->jumpkind == Ijk_Boring ? marker_at(last) : 0;
 
-    emitter.base = ir_get(out, layout->total_sizeB);
+    emitter.base = ir_get(out, SHADOW_OFFSET(SHADOW_BASE));
     if (watch_emit_entry(out, first))
         emit_retranslation_exit(&emitter, first);
     if (recorder_is_tracing())

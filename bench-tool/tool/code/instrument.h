@@ -4,6 +4,6 @@
 
 #include "tool/core.h"
 
-IRSB *instrument_block(const IRSB *in, const VexGuestLayout *layout);
+IRSB *instrument_block(const IRSB *in);
 
 #endif

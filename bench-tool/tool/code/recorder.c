@@ -77,7 +77,7 @@ void recorder_note(NoteKind kind, ULong payload)
 void recorder_thread_runs(ThreadId tid)
 {
     const Addr base = (Addr)&shared + SHARED_BIAS;
-    VG_(set_shadow_regs_area)(tid, 1, 0, sizeof base, (const UChar *)&base);
+    VG_(set_shadow_regs_area)(tid, 1, SHADOW_BASE, sizeof base, (const UChar *)&base);
 
     /* Newer Valgrinds let the user lengthen the quantum. */
     const Int offset = offsetof(VexGuestArchState, host_EvC_COUNTER), longest = QUANTUM;

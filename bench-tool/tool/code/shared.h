@@ -11,10 +11,8 @@ enum { SEGMENTS_PER_CARD = 32 };
 typedef struct {
     Entry *trace_next;
     Entry *trace_limit; /* past this, the trace is due to be drained */
-    UWord position;     /* the latest instruction that might fault; see fault.h */
     Addr watched_sp;    /* the running thread's innermost watched call; see watch.h */
     UWord must_retranslate;
-    ULong discarded; /* takes values that have to be computed on the spot */
     UChar cards[MAX_SEGMENTS / SEGMENTS_PER_CARD]; /* not 0 where a segment has run */
     ULong runs[MAX_SEGMENTS];
 } __attribute__((aligned(256))) Shared;
@@ -24,6 +22,13 @@ extern Shared shared;
 /* The register holds the address of `shared` plus this, so its low byte can mark a card. */
 enum { SHARED_BIAS = 8 };
 
+/* Words in the first shadow of the guest's state. */
+enum {
+    SHADOW_BASE = 0,     /* the address above */
+    SHADOW_POSITION = 8, /* the latest instruction that might fault; see fault.h */
+};
+
+#define SHADOW_OFFSET(word) ((Int)sizeof(VexGuestArchState) + (word))
 #define SHARED_OFFSET(field) ((Word)offsetof(Shared, field) - SHARED_BIAS)
 
 #endif
