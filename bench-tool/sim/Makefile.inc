@@ -27,6 +27,8 @@ sim_sources += \
 	%D%/pool.h \
 	%D%/program.c \
 	%D%/program.h \
+	%D%/resident.c \
+	%D%/resident.h \
 	%D%/settings.c \
 	%D%/settings.h \
 	%D%/simulator.c \

@@ -22,6 +22,11 @@ void cache_release(Cache *cache, Pool *pool)
     cache->tags = NULL;
 }
 
+void cache_empty(Cache *cache)
+{
+    __builtin_memset(cache->tags, 0, tag_bytes(cache));
+}
+
 /* Deals each set's lines, in their order, into the two sets that replace it. */
 static void double_sets(Cache *cache, Pool *pool)
 {

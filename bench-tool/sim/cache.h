@@ -16,6 +16,7 @@ typedef struct {
 
 void cache_init(Cache *cache, Pool *pool, Geometry geometry);
 void cache_release(Cache *cache, Pool *pool);
+void cache_empty(Cache *cache);
 
 /* Touches a line, given by its number. Returns true on a miss. */
 bool cache_touch(Cache *cache, Pool *pool, uint64_t line);

@@ -17,17 +17,29 @@ void hierarchy_release(Hierarchy *caches, Pool *pool)
 
 static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss)
 {
+    uint64_t *set = cache_set(&cache, line);
+    if (cache.ways < 2 || set[1] != line + 1)
+        return false;
+    set[1] = set[0];
+    set[0] = line + 1;
     *miss = false;
-    return cache_set(&cache, line)[0] == line + 1;
+    return true;
 }
 
-static inline void sift(Recent *recent, const Filter *filter, const Chunk *chunk, Marks kept[2])
+static inline void find_words(const Entry *entries, size_t count, uint64_t time, uint64_t *words)
 {
-    sift_from(0, recent, filter, chunk, kept);
+    for (size_t at = 0; at < count; at++)
+        words[at] = word_of(entries[at], time + at);
 }
 
-size_t hierarchy_run(Hierarchy *caches, Recent *recent, Pool *pool, const Chunk *chunk,
+static ALWAYS_INLINE void replace_slot(uint16_t *slots, uint16_t old, uint16_t new)
+{
+    for (int way = 0; way < RESIDENT_WAYS; way++)
+        slots[way] = slots[way] == old ? new : slots[way];
+}
+
+size_t hierarchy_run(Hierarchy *caches, Resident *resident, Pool *pool, const Chunk *chunk,
                      Miss misses[CHUNK_ENTRIES])
 {
-    return run_passes(caches, recent, pool, chunk, misses);
+    return run_passes(caches, resident, pool, chunk, misses);
 }

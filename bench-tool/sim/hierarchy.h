@@ -6,8 +6,8 @@
 #ifndef BG_SIM_HIERARCHY_H
 #define BG_SIM_HIERARCHY_H
 
-#include "sim/cache.h"
 #include "sim/program.h"
+#include "sim/resident.h"
 
 typedef struct {
     Geometry i1, d1, ll;
@@ -35,16 +35,9 @@ typedef struct {
     bool missed_ll;
 } Miss;
 
-enum { RECENT_SLOTS = 64 };
-
-/* The line last touched in each group of L1 sets. Touching it again changes nothing, and that is
- * most of any trace. It must be emptied with recent_forget() before it serves another Hierarchy. */
-typedef struct {
-    uint64_t lines[2 * RECENT_SLOTS];
-} Recent;
-
-/* Runs a chunk, lists its L1 misses in order, and returns their number. */
-typedef size_t HierarchyRun(Hierarchy *caches, Recent *recent, Pool *pool, const Chunk *chunk,
+/* Runs a chunk, lists its L1 misses in order, and returns their number. If `resident` has borrowed
+ * any caches, they must be these. */
+typedef size_t HierarchyRun(Hierarchy *caches, Resident *resident, Pool *pool, const Chunk *chunk,
                             Miss misses[CHUNK_ENTRIES]);
 
 HierarchyRun hierarchy_run;
@@ -55,10 +48,5 @@ HierarchyRun hierarchy_run_avx2;
 
 void hierarchy_init(Hierarchy *caches, Pool *pool, const Geometries *geometries);
 void hierarchy_release(Hierarchy *caches, Pool *pool);
-
-static inline void recent_forget(Recent *recent)
-{
-    __builtin_memset(recent, 0xff, sizeof *recent);
-}
 
 #endif

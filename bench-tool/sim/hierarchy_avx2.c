@@ -71,100 +71,51 @@ static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss)
     return cache.ways == 16 && try_touch_set(cache, line, 16, miss);
 }
 
-enum { GROUP = 8, GROUPS = CHUNK_ENTRIES / GROUP };
-
-/* What the filter needs of a chunk's entries. A group's slots are the bytes of one word. */
-typedef struct {
-    uint64_t lines[CHUNK_ENTRIES];
-    uint64_t slots[GROUPS + 1];
-    Marks fetches, notes;
-    bool straddles[GROUPS];
-} Located;
-
-static ALWAYS_INLINE unsigned signs(__m256i low, __m256i high)
+static ALWAYS_INLINE __m256i all(uint64_t word)
 {
-    return (unsigned)(_mm256_movemask_pd(_mm256_castsi256_pd(low)) |
-                      _mm256_movemask_pd(_mm256_castsi256_pd(high)) << 4);
+    return _mm256_set1_epi64x((int64_t)word);
 }
 
-/* The low or the high half of each of eight words, in the order 0 1 4 5 2 3 6 7. */
-#define HALVES(low, high, which)                                                            \
-    _mm256_castps_si256(_mm256_shuffle_ps(_mm256_castsi256_ps(low), _mm256_castsi256_ps(high), \
-                                          (which) ? 0xdd : 0x88))
-
-static ALWAYS_INLINE __m256i lines_of(__m256i entries, __m128i line_bits)
+/* word_of(), four at a time. */
+static inline void find_words(const Entry *entries, size_t count, uint64_t time, uint64_t *words)
 {
-    __m256i site = _mm256_slli_epi64(_mm256_cmpgt_epi64(_mm256_setzero_si256(), entries), 32);
-    __m256i address = entries & _mm256_set1_epi64x(ENTRY_ADDRESS_MASK | ENTRY_NOTE_BIT);
-    return _mm256_srl_epi64(_mm256_andnot_si256(site, address), line_bits);
-}
+    const __m256i extents = _mm256_setr_epi8(0, 1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0,
+                                             0, 1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0);
+    /* The inversion of the upper bits is done together with the time. */
+    __m256i stamps = _mm256_slli_epi64(all(time) + _mm256_setr_epi64x(0, 1, 2, 3), RESIDENT_TIME_SHIFT) |
+                     all(RESIDENT_LINE_MASK & ~UINT64_C(0xffff));
+    size_t at = 0;
+    for (; at + 4 <= count; at += 4) {
+        __m256i entry = load(entries + at);
+        __m256i fetch = _mm256_cmpgt_epi64(_mm256_setzero_si256(), entry);
+        __m256i address = entry & choose(all(ENTRY_ADDRESS_MASK), all(UINT32_MAX), fetch);
+        __m256i upper = _mm256_srli_epi64(address, 2) & all(~UINT64_C(0xffff));
+        __m256i mixed = address ^ (_mm256_srli_epi64(address ^ _mm256_srli_epi64(address, 6), 6) & all(63 << 12));
+        __m256i slot = _mm256_srli_epi64(mixed, RESIDENT_LINE_BITS) & all((1 << RESIDENT_SLOT_BITS) - 1);
 
-static void locate(const Entry *entries, size_t groups, Filter filter, Located *located)
-{
-    const __m128i line_bits = _mm_cvtsi32_si128((int)filter.line_bits[0]);
-    const __m256i above_offset = _mm256_set1_epi32(-(1 << filter.line_bits[0]));
-    const __m256i gather_bytes = _mm256_setr_epi8(0, 4, -1, -1, 8, 12, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0,
-                                                  -1, -1, 0, 4, -1, -1, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0);
-    for (size_t group = 0; group < groups; group++, entries += GROUP) {
-        __m256i low = load(entries), high = load(entries + 4);
-        store(located->lines + group * GROUP, lines_of(low, line_bits));
-        store(located->lines + group * GROUP + 4, lines_of(high, line_bits));
-        located->fetches.bytes[group] = (uint8_t)signs(low, high);
-        located->notes.bytes[group] = (uint8_t)signs(low + low, high + high);
-
-        __m256i address = HALVES(low, high, 0), tag = HALVES(low, high, 1);
-        __m256i extent = _mm256_srli_epi32(tag, ENTRY_SIZE_SHIFT - 32) & _mm256_set1_epi32(127);
-        located->straddles[group] = !_mm256_testz_si256(_mm256_add_epi32(address, extent) ^ address, above_offset);
-        __m256i slot = (_mm256_srl_epi32(address, line_bits) & _mm256_set1_epi32((int)filter.slot_mask)) |
-                       (_mm256_srai_epi32(tag, 31) & _mm256_set1_epi32(RECENT_SLOTS));
-        slot = _mm256_shuffle_epi8(slot, gather_bytes);
-        _mm_storel_epi64((__m128i *)&located->slots[group],
-                         _mm256_castsi256_si128(slot) | _mm256_extracti128_si256(slot, 1));
+        /* Bit 6 of each: the access runs past its line; the entry is a note. */
+        __m256i extent = _mm256_shuffle_epi8(extents, _mm256_srli_epi64(entry, ENTRY_SIZE_SHIFT) & all(7));
+        __m256i unusual = ((entry & all(63)) + extent) | _mm256_srli_epi64(entry, 62 - 6);
+        __m256i flags = _mm256_slli_epi64(unusual & all(64), RESIDENT_UNUSUAL_BIT - 6) |
+                        (fetch & all(1 << RESIDENT_SLOT_BITS));
+        store(words + at, (upper | slot | flags) ^ stamps);
+        stamps += all(UINT64_C(4) << RESIDENT_TIME_SHIFT);
     }
-    located->slots[groups] = 0;
+    for (; at < count; at++)
+        words[at] = word_of(entries[at], time + at);
 }
 
-static inline void sift(Recent *recent, const Filter *filter, const Chunk *chunk, Marks kept[2])
+static ALWAYS_INLINE void replace_slot(uint16_t *slots, uint16_t old, uint16_t new)
 {
-    const size_t groups = filter->line_bits[0] == filter->line_bits[1] ? chunk->count / 32 * 4 : 0;
-    Located located;
-    uint8_t changes[CHUNK_ENTRIES];
-    locate(chunk->entries, groups, *filter, &located);
-
-    uint64_t next_slots = located.slots[0];
-    for (size_t group = 0; group < groups; group++) {
-        const size_t first = group * GROUP;
-        uint64_t slots = next_slots;
-        next_slots = located.slots[group + 1];
-        if (__builtin_expect(located.straddles[group], 0)) {
-            for (size_t at = first; at < first + GROUP; at++)
-                changes[at] = sift_one(recent, filter, chunk->entries[at]);
-            continue;
-        }
-#pragma GCC unroll 8
-        for (size_t i = 0; i < GROUP; i++, slots >>= 8) {
-            uint64_t *slot = &recent->lines[(uint8_t)slots], line = located.lines[first + i];
-            /* Volatile, or the compiler packs the eight bytes into a word at twice the cost. */
-            *(volatile uint8_t *)&changes[first + i] = *slot != line;
-            *slot = line;
-        }
-    }
-
-    for (size_t group = 0; group < groups; group += 4) {
-        uint32_t changed = (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi32(load(changes + group * GROUP), 7));
-        uint32_t fetches, notes;
-        __builtin_memcpy(&fetches, located.fetches.bytes + group, sizeof fetches);
-        __builtin_memcpy(&notes, located.notes.bytes + group, sizeof notes);
-        __builtin_memcpy(kept[0].bytes + group, &(uint32_t){changed & ~fetches & ~notes}, 4);
-        __builtin_memcpy(kept[1].bytes + group, &(uint32_t){changed & fetches}, 4);
-    }
-    sift_from(groups * GROUP, recent, filter, chunk, kept);
+    __m128i ways = _mm_load_si128((const __m128i *)slots);
+    __m128i found = _mm_cmpeq_epi16(ways, _mm_set1_epi16((short)old));
+    _mm_store_si128((__m128i *)slots, _mm_blendv_epi8(ways, _mm_set1_epi16((short)new), found));
 }
 
-size_t hierarchy_run_avx2(Hierarchy *caches, Recent *recent, Pool *pool, const Chunk *chunk,
+size_t hierarchy_run_avx2(Hierarchy *caches, Resident *resident, Pool *pool, const Chunk *chunk,
                           Miss misses[CHUNK_ENTRIES])
 {
-    return run_passes(caches, recent, pool, chunk, misses);
+    return run_passes(caches, resident, pool, chunk, misses);
 }
 
 #ifdef __clang__

@@ -1,12 +1,8 @@
-/* A chunk goes through the caches in passes, each of which marks only what the next needs:
+/* A chunk goes through L1, and then its misses through LL. The portable and the vector build both
+ * include this file, and define the functions that it declares.
  *
- *   every entry -> not the last line used in its set -> missed L1 -> missed LL
- *
- * Two things about the host shape this code. It cannot predict a hit or a miss, so outcomes become
- * bits and not branches. And many virtual machines let no load pass a store whose address is
- * unknown, so what a store's address depends on is loaded a turn ahead.
- *
- * The portable and the vector build both include this file, and define try_touch() and sift(). */
+ * Many virtual machines let no load pass a store whose address is unknown. So wherever a store's
+ * address comes from memory, it is loaded well ahead. */
 #ifndef BG_SIM_HIERARCHY_PASSES_H
 #define BG_SIM_HIERARCHY_PASSES_H
 
@@ -14,47 +10,29 @@
 
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 
-enum { MARK_WORDS = CHUNK_ENTRIES / 64 };
-
-/* A bit for each entry of a chunk. */
-typedef union {
-    uint64_t words[MARK_WORDS];
-    uint8_t bytes[MARK_WORDS * 8];
-} Marks;
-
-typedef struct {
-    uint32_t line_bits[2];
-    uint32_t slot_mask; /* no finer than the sets of either L1 */
-} Filter;
+enum { WORDS_AT_ONCE = 4 };
 
 /* As cache_touch(), if it can be done quickly: returns whether it was. */
 static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss);
 
-/* Marks the accesses, and the fetches, that may change their L1. */
-static inline void sift(Recent *recent, const Filter *filter, const Chunk *chunk, Marks kept[2]);
+/* Gives word_of() for each entry, at one tick of time after the other. */
+static inline void find_words(const Entry *entries, size_t count, uint64_t time, uint64_t *words);
 
-/* A note passes for a line that no access has, which at worst lets one more entry through. */
-static ALWAYS_INLINE bool sift_one(Recent *recent, const Filter *filter, Entry entry)
+/* Points the way of a set that has slot `old` to slot `new`. */
+static ALWAYS_INLINE void replace_slot(uint16_t *slots, uint16_t old, uint16_t new);
+
+/* A note, or an access that may cross a line, gets a word that matches nothing. */
+static ALWAYS_INLINE uint64_t word_of(Entry entry, uint64_t time)
 {
-    bool fetch = entry_is_fetch(entry);
-    uint64_t *slots = recent->lines + fetch * RECENT_SLOTS;
-    uint64_t address = entry & (entry_address_mask(entry) | ENTRY_NOTE_BIT);
-    uint64_t line = address >> filter->line_bits[fetch];
-    uint64_t last = (address + entry_size(entry) - 1) >> filter->line_bits[fetch];
-    bool changes = (slots[line & filter->slot_mask] != line) | (last != line);
-    slots[line & filter->slot_mask] = line;
-    slots[last & filter->slot_mask] = last;
-    return changes;
+    uint64_t address = entry_address(entry);
+    bool crosses = ((address + entry_size(entry) - 1) ^ address) >> RESIDENT_LINE_BITS;
+    uint64_t word = resident_word(address >> RESIDENT_LINE_BITS, entry_is_fetch(entry));
+    return word | (uint64_t)(crosses | entry_is_note(entry)) << RESIDENT_UNUSUAL_BIT | time << RESIDENT_TIME_SHIFT;
 }
 
-static inline void sift_from(size_t first, Recent *recent, const Filter *filter, const Chunk *chunk,
-                             Marks kept[2])
+static ALWAYS_INLINE unsigned exact_size(const Chunk *chunk, const Entry *entry)
 {
-    for (size_t at = first; at < chunk->count; at++) {
-        Entry entry = chunk->entries[at];
-        uint64_t keep = sift_one(recent, filter, entry) & !entry_is_note(entry);
-        kept[entry_is_fetch(entry)].words[at / 64] |= keep << at % 64;
-    }
+    return entry_is_fetch(*entry) ? 1 : chunk->sites[entry_site(entry)].length;
 }
 
 /* `copy` is the cache's description, which the compiler can keep in registers. */
@@ -62,8 +40,9 @@ static ALWAYS_INLINE bool touch_bytes(Cache *cache, Cache *copy, Pool *pool, uin
                                       unsigned size)
 {
     uint64_t line = address >> copy->line_bits, last = (address + size - 1) >> copy->line_bits;
-    bool miss;
-    if (__builtin_expect(last == line && try_touch(*copy, line, &miss), 1))
+    bool miss = false;
+    if (__builtin_expect(last == line, 1) &&
+        (cache_set(copy, line)[0] == line + 1 || try_touch(*copy, line, &miss)))
         return miss;
     miss = cache_touch(cache, pool, line);
     if (last != line)
@@ -72,53 +51,112 @@ static ALWAYS_INLINE bool touch_bytes(Cache *cache, Cache *copy, Pool *pool, uin
     return miss;
 }
 
-static ALWAYS_INLINE unsigned lowest_bit(uint64_t bits)
+/* For any shape, and for runs too short to borrow the caches. Lists the positions that miss. */
+static inline size_t run_l1(Cache l1[2], Pool *pool, const Chunk *chunk, uint16_t *missed)
 {
-    return (unsigned)__builtin_ctzll(bits);
+    size_t count = 0;
+    for (size_t at = 0; at < chunk->count; at++) {
+        const Entry *entry = &chunk->entries[at];
+        Cache *cache = &l1[entry_is_fetch(*entry)];
+        uint64_t address = entry_address(*entry), line = address >> cache->line_bits;
+        bool crosses = (address + entry_size(*entry) - 1) >> cache->line_bits != line;
+        if ((cache_set(cache, line)[0] == line + 1 && !crosses) || entry_is_note(*entry))
+            continue;
+        Cache copy = *cache;
+        if (touch_bytes(cache, &copy, pool, address, crosses ? exact_size(chunk, entry) : 1))
+            missed[count++] = (uint16_t)at;
+    }
+    return count;
 }
 
-static ALWAYS_INLINE void run_l1(Cache *cache, Pool *pool, const Chunk *chunk, uint64_t address_mask,
-                                 const Marks *kept, Marks *missed)
+static __attribute__((noinline)) bool touch_unusual(Resident *resident, const Chunk *chunk, size_t at, uint64_t word)
 {
-    Cache copy = *cache;
-    for (size_t word = 0; word * 64 < chunk->count; word++) {
-        const Entry *entries = chunk->entries + word * 64;
-        uint64_t left = kept->words[word], misses = 0;
-        if (left == 0)
-            continue;
-        const uint64_t highest = UINT64_C(1) << (63 - __builtin_clzll(left));
-        for (Entry next = entries[lowest_bit(left)]; left != 0;) {
-            const Entry entry = next;
-            const uint64_t bit = left & -left;
-            left ^= bit;
-            next = entries[lowest_bit(left | highest)];
-            misses |= bit & -(uint64_t)touch_bytes(cache, &copy, pool, entry & address_mask, entry_size(entry));
-        }
-        missed->words[word] |= misses;
+    const Entry *entry = &chunk->entries[at];
+    if (entry_is_note(*entry))
+        return false;
+    uint64_t address = entry_address(*entry), line = address >> RESIDENT_LINE_BITS;
+    uint64_t time = word & ~RESIDENT_LINE_MASK;
+    bool miss = resident_touch(resident, resident_word(line, false) | time);
+    if ((address + exact_size(chunk, entry) - 1) >> RESIDENT_LINE_BITS != line)
+        miss |= resident_touch(resident, resident_word(line + 1, false) | time);
+    return miss;
+}
+
+static ALWAYS_INLINE uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* resident_touch() for a word that is not in its slot, quick when the set has no spare in use. */
+static ALWAYS_INLINE bool touch_absent(Resident *resident, uint64_t word)
+{
+    const unsigned set = resident_set(word);
+    uint64_t *words = resident->words;
+    if (__builtin_expect(resident->spares_in_set[set] != 0, 0))
+        return resident_touch(resident, word);
+    uint16_t *slots = resident->slots_of_set[set];
+    const uint64_t oldest = least(least(least(words[slots[0]], words[slots[1]]), least(words[slots[2]], words[slots[3]])),
+        least(least(words[slots[4]], words[slots[5]]), least(words[slots[6]], words[slots[7]])));
+    const uint16_t victim = (uint16_t)oldest, slot = (uint16_t)word;
+    if (__builtin_expect((words[slot] != 0) & (slot != victim), 0))
+        return resident_touch(resident, word);
+    replace_slot(slots, victim, slot);
+    words[victim] = 0;
+    words[slot] = word;
+    return true;
+}
+
+static ALWAYS_INLINE size_t run_word(Resident *resident, const Chunk *chunk, size_t at, uint64_t word,
+                                     uint16_t *missed, size_t count)
+{
+    uint64_t *slot = &resident->words[(uint16_t)word];
+    if (__builtin_expect(((*slot ^ word) & RESIDENT_LINE_MASK) == 0, 1)) {
+        *slot = word;
+        return count;
     }
+    missed[count] = (uint16_t)at;
+    if (word >> RESIDENT_UNUSUAL_BIT & 1)
+        return count + touch_unusual(resident, chunk, at, word);
+    return count + touch_absent(resident, word);
+}
+
+static inline size_t run_resident(Resident *resident, const Chunk *chunk, uint16_t *missed)
+{
+    uint64_t words[CHUNK_ENTRIES];
+    const size_t end = chunk->count;
+    resident_wind(resident);
+    find_words(chunk->entries, end, resident->time, words);
+    resident->time += end;
+
+    size_t count = 0, at = 0;
+    for (; at + WORDS_AT_ONCE <= end; at += WORDS_AT_ONCE) {
+        uint64_t a = words[at], b = words[at + 1], c = words[at + 2], d = words[at + 3];
+        __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d)); /* all four before any store */
+        count = run_word(resident, chunk, at, a, missed, count);
+        count = run_word(resident, chunk, at + 1, b, missed, count);
+        count = run_word(resident, chunk, at + 2, c, missed, count);
+        count = run_word(resident, chunk, at + 3, d, missed, count);
+    }
+    for (; at < end; at++)
+        count = run_word(resident, chunk, at, words[at], missed, count);
+    return count;
 }
 
 /* Works out what each miss asks of LL, and sends for those sets before they are needed. */
-static inline size_t describe_misses(Cache ll, const Chunk *chunk, const Marks *missed, Miss *misses)
+static inline size_t describe_misses(Cache ll, const Chunk *chunk, const uint16_t *missed, size_t missed_count, Miss *misses)
 {
-    size_t count = 0, previous = CHUNK_ENTRIES;
-    for (size_t word = 0; word * 64 < chunk->count; word++) {
-        for (uint64_t left = missed->words[word]; left != 0; left &= left - 1) {
-            const size_t at = word * 64 + lowest_bit(left);
-            const Entry *entry = &chunk->entries[at];
-            const uint32_t site_index = entry_site(entry);
-            const Site site = chunk->sites[site_index];
-            const bool already_missed = site.second_half & (previous + 1 == at);
-            previous = at;
-            if (__builtin_expect(already_missed, 0))
+    size_t count = 0;
+    for (size_t i = 0; i < missed_count; i++) {
+        const Entry *entry = &chunk->entries[missed[i]];
+        const Site *site = &chunk->sites[entry_site(entry)];
+        uint64_t address = entry_address(*entry);
+        if (entry_is_fetch(*entry)) {
+            if (site->second_half && i > 0 && missed[i - 1] + 1 == missed[i])
                 continue;
-            uint64_t shift = chunk->window_shift[(uint32_t)*entry >> CODE_WINDOW_BITS];
-            uint64_t address = entry_address(*entry) + (shift & -(*entry >> 63)) - site.lead;
-            misses[count++] = (Miss){address, site.centre, (uint16_t)at, site.length, site.kind, false};
-            const uint64_t *set = cache_set(&ll, address >> ll.line_bits);
-            __builtin_prefetch(set);
-            __builtin_prefetch(set + 8);
+            address += chunk->window_shift[address >> CODE_WINDOW_BITS] - site->lead;
         }
+        misses[count++] = (Miss){address, site->centre, missed[i], site->length, site->kind, false};
+        __builtin_prefetch(cache_set(&ll, address >> ll.line_bits));
     }
     return count;
 }
@@ -134,17 +172,12 @@ static inline void run_ll(Cache *cache, Pool *pool, Miss *misses, size_t count)
     }
 }
 
-static inline size_t run_passes(Hierarchy *caches, Recent *recent, Pool *pool, const Chunk *chunk,
+static inline size_t run_passes(Hierarchy *caches, Resident *resident, Pool *pool, const Chunk *chunk,
                                 Miss *misses)
 {
-    Cache *l1 = caches->l1;
-    const Filter filter = {{l1[0].line_bits, l1[1].line_bits},
-                           l1[0].full_set_mask & l1[1].full_set_mask & (RECENT_SLOTS - 1)};
-    Marks kept[2] = {{{0}}, {{0}}}, missed = {{0}};
-    sift(recent, &filter, chunk, kept);
-    run_l1(&l1[0], pool, chunk, ENTRY_ADDRESS_MASK, &kept[0], &missed);
-    run_l1(&l1[1], pool, chunk, UINT32_MAX, &kept[1], &missed);
-    size_t count = describe_misses(caches->ll, chunk, &missed, misses);
+    uint16_t missed[CHUNK_ENTRIES];
+    size_t count = resident->l1 ? run_resident(resident, chunk, missed) : run_l1(caches->l1, pool, chunk, missed);
+    count = describe_misses(caches->ll, chunk, missed, count, misses);
     run_ll(&caches->ll, pool, misses, count);
     return count;
 }

@@ -4,18 +4,23 @@
 /* Where addresses outside every unit go, clear of all places. */
 #define UNPLACED (UINT64_C(1) << 47)
 
+/* A destroyed unit is not used again while a shortcut may point to it. */
+enum { MAX_RETIRED_UNITS = 4096 };
+
+/* Shortcuts give their span's distance from here, so that a zeroed one has none. */
+static const uint64_t no_span;
+
 void layout_init(Layout *layout, Pool *pool, uint32_t line_bytes)
 {
     layout->pool = pool;
     layout->placer = (Placer){.pool = pool, .line_bytes = line_bytes};
-    for (size_t slot = 0; slot < 2 * LAYOUT_SITE_SLOTS; slot++)
-        layout->last_unit[slot] = &layout->nothing;
 }
 
 static void forget_sites(Layout *layout)
 {
     while (layout->filled_count > 0)
-        layout->last_unit[layout->filled[--layout->filled_count]] = &layout->nothing;
+        layout->shortcuts[layout->filled[--layout->filled_count]].span = 0;
+    placer_recycle(&layout->placer);
 }
 
 void layout_select(Layout *layout, Places *places)
@@ -50,75 +55,74 @@ static Unit *constant_unit(Layout *layout, uint64_t address)
     return layout->constants[index];
 }
 
-/* Also sets the unit's span: 0 if another unit lies within it, so that no site settles on it. */
+/* Where the allocator's headers and free lists fall depends on every earlier allocation, so all its
+ * accesses to the heap share a line. A block's own lines are charged when the program touches them. */
+static bool is_bookkeeping(const Layout *layout, const Unit *unit, Entry entry)
+{
+    return layout->in_allocator && unit->crowded && !entry_is_fetch(entry);
+}
+
 static Unit *find_unit(Layout *layout, uint64_t address)
 {
     const Places *places = layout->places;
-    Unit *unit;
-    if (holds(places->below_anchor, address)) {
-        unit = places->below_anchor;
-    } else if (holds(places->above_anchor, address)) {
-        unit = places->above_anchor;
-    } else {
-        unit = block_map_find(&layout->blocks, address);
-        if (!unit && holds(layout->last_crowded, address))
-            return layout->last_crowded;
-        if (!unit)
-            unit = address >= LAYOUT_CONSTANTS ? constant_unit(layout, address)
-                                               : surrounding_unit(layout, address);
-        if (!unit)
-            return NULL;
-        if (unit->crowded || (places->above_anchor && holds(unit, places->above_anchor->start))) {
-            unit->span = 0;
-            return unit;
-        }
-    }
-    unit->span = unit->size;
-    return unit;
+    if (holds(places->below_anchor, address))
+        return places->below_anchor;
+    if (holds(places->above_anchor, address))
+        return places->above_anchor;
+    Unit *block = layout->in_allocator ? NULL : block_map_find(&layout->blocks, address);
+    if (block)
+        return block;
+    if (holds(layout->last_crowded, address))
+        return layout->last_crowded;
+    return address >= LAYOUT_CONSTANTS ? constant_unit(layout, address) : surrounding_unit(layout, address);
 }
 
-static uint64_t place_slowly(Layout *layout, const Program *program, Entry entry, size_t slot)
+static bool holds_other_units(const Layout *layout, const Unit *unit)
 {
-    uint64_t given = entry_address(entry);
+    const Unit *anchor = layout->places->above_anchor;
+    return unit->crowded || (anchor && unit != anchor && holds(unit, anchor->start));
+}
+
+static __attribute__((noinline)) Entry place_slowly(Layout *layout, const Program *program, Entry entry, Shortcut *shortcut)
+{
+    const uint64_t mask = entry_address_mask(entry), given = entry & mask, tag = entry & ~mask;
     uint64_t address = entry_is_fetch(entry) ? program_unfold(program, (uint32_t)given) : given;
     Unit *unit = find_unit(layout, address);
     if (!unit)
-        return address | UNPLACED;
-    /* Where headers and free lists fall depends on every earlier allocation. The block's own
-     * lines are charged when the program touches them. */
-    if (unit->crowded && layout->in_allocator && !entry_is_fetch(entry))
-        return PLACE_OF_BOOKKEEPING;
-    unit_place(&layout->placer, unit, layout->places, address);
-    if (unit->span != 0 && address == given) {
-        if (layout->last_unit[slot] == &layout->nothing)
-            layout->filled[layout->filled_count++] = (uint16_t)slot;
-        layout->last_unit[slot] = unit;
+        return tag | ((address | UNPLACED) & mask);
+    if (is_bookkeeping(layout, unit, entry))
+        return tag | PLACE_OF_BOOKKEEPING;
+    if (unit->machine != layout->places->number)
+        unit_place(&layout->placer, unit, layout->places, address);
+
+    /* A shortcut adds to the whole entry, so no address of the unit may carry into the tag. */
+    const uint64_t offset = address - unit->start, placed = (address + unit->shift) & mask;
+    if (offset <= placed && offset <= given && unit->size - offset <= mask - (placed > given ? placed : given) &&
+        !holds_other_units(layout, unit)) {
+        if (shortcut->span == 0)
+            layout->filled[layout->filled_count++] = (uint16_t)(shortcut - layout->shortcuts);
+        unit->span = unit->size;
+        *shortcut = (Shortcut){entry - offset, placed - given, (uintptr_t)&unit->span - (uintptr_t)&no_span};
     }
-    return address + unit->shift;
+    return tag | placed;
 }
 
 void layout_place(Layout *layout, const Program *program, const Entry *entries, size_t count,
                   Entry *placed)
 {
-    uint32_t site = 0;
+    Shortcut *shortcuts = layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
+#pragma GCC unroll 4
     for (size_t at = 0; at < count; at++) {
-        Entry entry = entries[at];
-        if (__builtin_expect(entry_is_note(entry), 0)) {
-            layout_follow(layout, entry);
-            placed[at] = entry;
-            site++;
-            continue;
+        const Entry entry = entries[at];
+        Shortcut *shortcut = &shortcuts[entry >> ENTRY_KEY_SHIFT];
+        if (__builtin_expect(entry - shortcut->base < *(const uint64_t *)((uintptr_t)&no_span + shortcut->span), 1)) {
+            placed[at] = entry + shortcut->shift;
+        } else if (entry_is_note(entry)) {
+            layout_follow(layout, placed[at] = entry);
+            shortcuts = layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
+        } else {
+            placed[at] = place_slowly(layout, program, entry, shortcut);
         }
-        uint64_t fetch = entry >> 63, mask = ENTRY_ADDRESS_MASK >> (fetch * 16);
-        site += 1 + (((uint32_t)(entry >> 32) - site - 1) & (uint32_t)-fetch);
-        size_t slot = site % LAYOUT_SITE_SLOTS * 2 + (size_t)fetch;
-        const Unit *unit = layout->last_unit[slot];
-        uint64_t address = entry & mask;
-        if (__builtin_expect(address - unit->start < unit->span, 1))
-            address += unit->shift;
-        else
-            address = place_slowly(layout, program, entry, slot);
-        placed[at] = (entry & ~mask) | (address & mask);
     }
 }
 
@@ -129,6 +133,8 @@ static void remove_block(Layout *layout, uint64_t address)
         return;
     block_map_set(&layout->blocks, layout->pool, address, address + block->size, NULL);
     unit_destroy(&layout->placer, block);
+    if (layout->placer.retired_count >= MAX_RETIRED_UNITS)
+        forget_sites(layout);
 }
 
 static uint64_t whole_grains(uint64_t size)

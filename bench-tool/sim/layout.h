@@ -12,7 +12,12 @@
 #include "sim/program.h"
 #include "sim/unit_list.h"
 
-enum { LAYOUT_SITE_SLOTS = 2048 };
+/* What an entry with this key touched last: if `entry - base` is below the span, the next one is in
+ * the same unit, and adding `shift` places it. */
+typedef struct {
+    uint64_t base, shift;
+    uintptr_t span; /* leads to the unit's */
+} __attribute__((aligned(32))) Shortcut;
 
 /* Constants without a symbol get addresses here, CONSTANT_BYTES apart, out of the program's reach.
  */
@@ -34,11 +39,10 @@ typedef struct {
     bool in_allocator;
     uint64_t operand;
 
-    /* The unit that each site last touched, for data and then for fetches. */
-    Unit *last_unit[2 * LAYOUT_SITE_SLOTS];
-    uint16_t filled[2 * LAYOUT_SITE_SLOTS];
+    /* The program's, then the allocator's. */
+    Shortcut shortcuts[2 * ENTRY_KEYS];
+    uint16_t filled[2 * ENTRY_KEYS];
     size_t filled_count;
-    Unit nothing;
 } Layout;
 
 void layout_init(Layout *layout, Pool *pool, uint32_t line_bytes);

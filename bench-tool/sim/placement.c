@@ -100,8 +100,7 @@ void placer_number(Placer *placer, Places *places)
 
 Unit *unit_create(Placer *placer, Extent extent)
 {
-    Unit *unit = placer->spare_count ? placer->spare_units[--placer->spare_count]
-                                     : pool_take(placer->pool, sizeof *unit);
+    Unit *unit = pool_take(placer->pool, sizeof *unit);
     *unit = (Unit){.start = extent.start,
                    .size = extent.size,
                    .kind = extent.kind,
@@ -158,7 +157,12 @@ void unit_destroy(Placer *placer, Unit *unit)
             vacate(placer, unit, places, shift);
     }
     unit->span = 0;
-    POOL_RESERVE(placer->pool, placer->spare_units, placer->spare_capacity,
-                 placer->spare_count + 1);
-    placer->spare_units[placer->spare_count++] = unit;
+    POOL_RESERVE(placer->pool, placer->retired, placer->retired_capacity, placer->retired_count + 1);
+    placer->retired[placer->retired_count++] = unit;
+}
+
+void placer_recycle(Placer *placer)
+{
+    while (placer->retired_count > 0)
+        pool_give(placer->pool, placer->retired[--placer->retired_count], sizeof(Unit));
 }

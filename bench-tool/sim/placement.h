@@ -20,8 +20,8 @@ typedef struct {
     Places **machines; /* by number */
     size_t machine_count, machine_capacity;
     uint32_t units_made;
-    Unit **spare_units;
-    size_t spare_count, spare_capacity;
+    Unit **retired;
+    size_t retired_count, retired_capacity;
 } Placer;
 
 /* The stack pointer at a region's start is placed here, and the allocator's bookkeeping above it.
@@ -39,7 +39,8 @@ void unit_place(Placer *placer, Unit *unit, Places *places, uint64_t address);
 /* Whether a block of the new size still fits the places that it has. */
 bool unit_fits(const Placer *placer, const Unit *block, uint64_t size);
 
-/* Gives up its places. A site that still points to it will find it empty or another unit. */
+/* Gives up its places and empties its span. Its memory stays until placer_recycle(). */
 void unit_destroy(Placer *placer, Unit *unit);
+void placer_recycle(Placer *placer);
 
 #endif

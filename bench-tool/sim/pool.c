@@ -37,7 +37,12 @@ void *pool_take(Pool *pool, size_t bytes)
     if (!block)
         return carve(pool, (size_t)SMALLEST << class);
     pool->spare[class] = *block;
-    return __builtin_memset(block, 0, bytes);
+    /* Small blocks are the common ones, and the tool's memset is slow to start. */
+    if (bytes > LINE)
+        return __builtin_memset(block, 0, bytes);
+    for (size_t done = 0; done < bytes; done += SMALLEST)
+        __builtin_memset((char *)block + done, 0, SMALLEST);
+    return block;
 }
 
 void pool_give(Pool *pool, void *block, size_t bytes)

@@ -5,6 +5,9 @@ _Static_assert(METRIC_I1_MISSES + SITE_WRITE == METRIC_D1_WRITE_MISSES &&
                    METRIC_LL_INSTRUCTION_MISSES + SITE_WRITE == METRIC_LL_WRITE_MISSES,
                "a SiteKind selects its metric");
 
+/* Borrowing the caches and giving them back costs about as much as this many entries save. */
+enum { ENTRIES_WORTH_BORROWING = 8192 };
+
 /* The layout pin's code addresses fit a fetch as they are. */
 static const uint64_t no_shift[CODE_WINDOWS];
 
@@ -17,12 +20,13 @@ void simulator_select(Simulator *simulator, Machine *machine)
 {
     if (machine == simulator->machine)
         return;
+    resident_give_back(&simulator->resident, simulator->pool);
     simulator->machine = machine;
+    simulator->entries_on_machine = 0;
     if (simulator->layout)
         layout_select(simulator->layout, machine ? &machine->places : NULL);
     if (machine && simulator->run_caches && !machine->caches.ll.tags)
         hierarchy_init(&machine->caches, simulator->pool, &simulator->geometries);
-    recent_forget(&simulator->recent);
 }
 
 static void book_allocations(Simulator *simulator, const Entry *entries, size_t count)
@@ -69,7 +73,11 @@ static void run_models(Simulator *simulator, const Entry *entries, size_t count)
         chunk.entries = simulator->placed;
         chunk.window_shift = no_shift;
     }
-    size_t misses = simulator->run_caches(&simulator->machine->caches, &simulator->recent,
+    Cache *l1 = simulator->machine->caches.l1;
+    simulator->entries_on_machine += count;
+    if (!simulator->resident.l1 && simulator->entries_on_machine > ENTRIES_WORTH_BORROWING && resident_suits(l1))
+        resident_borrow(&simulator->resident, l1);
+    size_t misses = simulator->run_caches(&simulator->machine->caches, &simulator->resident,
                                           simulator->pool, &chunk, simulator->misses);
     book_misses(simulator, &simulator->by_centre, NULL, misses);
     if (simulator->call_tree)

@@ -35,7 +35,8 @@ struct Simulator {
     Ledger by_node;   /* everything, with a call tree */
 
     Machine *machine;
-    Recent recent;
+    size_t entries_on_machine; /* since it was selected */
+    Resident resident;
     uint64_t operand;
     Entry placed[CHUNK_ENTRIES];
     Miss misses[CHUNK_ENTRIES];

@@ -1,12 +1,14 @@
 /* The trace: what translated code appends to a buffer, one word an event, in program order.
  *
- *          63  62  61..55    54..48      47..32   31..0
- *   fetch   1   0  0         site                 folded code address
- *   data    0   0  size - 1  distance    address
- *   note    0   1  0         kind        payload
+ *          63  62  61..55  54..51    50..48     47..32     31..0
+ *   fetch   1   0  site, low bits    0          high bits  folded code address
+ *   data    0   0  salt    distance  log2 size  address
+ *   note    0   1  kind              0          payload
  *
  * A fetch stands for a run of instructions in one line, and never crosses a line. A data access's
- * site is that of the fetch `distance` entries before it, plus that distance. */
+ * site is that of the fetch `distance` entries before it, plus that distance. Its size is rounded
+ * up; the site has the exact one. The salt makes the top bits differ from site to site, so that
+ * they can index a table. */
 #ifndef BG_SIM_TRACE_H
 #define BG_SIM_TRACE_H
 
@@ -20,8 +22,10 @@ typedef uint64_t Entry;
 #define ENTRY_ADDRESS_MASK ((UINT64_C(1) << 48) - 1)
 
 enum {
-    ENTRY_SIZE_SHIFT = 55,
-    ENTRY_MAX_DISTANCE = 127,
+    ENTRY_SIZE_SHIFT = 48,
+    ENTRY_KEY_SHIFT = 51,
+    ENTRY_KEYS = 1 << (64 - ENTRY_KEY_SHIFT),
+    ENTRY_MAX_DISTANCE = 15,
     MAX_SITES = 1 << 23,
     /* Models see the trace in chunks of whole segments, small enough to stay in the host's L1. */
     CHUNK_ENTRIES = 1024,
@@ -44,18 +48,23 @@ typedef enum {
 
 static inline Entry fetch_entry(uint32_t site, uint32_t folded_address)
 {
-    return ENTRY_FETCH_BIT | (uint64_t)site << 32 | folded_address;
+    return ENTRY_FETCH_BIT | (uint64_t)(site & 2047) << ENTRY_KEY_SHIFT | (uint64_t)(site >> 11) << 32 | folded_address;
 }
 
 static inline Entry data_entry(uint64_t address, unsigned size, unsigned distance)
 {
-    return (uint64_t)(size - 1) << ENTRY_SIZE_SHIFT | (uint64_t)distance << 48 |
-           (address & ENTRY_ADDRESS_MASK);
+    uint64_t size_bits = size > 1 ? 32 - (unsigned)__builtin_clz(size - 1) : 0;
+    return (uint64_t)distance << ENTRY_KEY_SHIFT | size_bits << ENTRY_SIZE_SHIFT | (address & ENTRY_ADDRESS_MASK);
+}
+
+static inline Entry salted(Entry data, uint32_t site)
+{
+    return data | (uint64_t)(site % 127) << (ENTRY_KEY_SHIFT + 4);
 }
 
 static inline Entry note_entry(NoteKind kind, uint64_t payload)
 {
-    return ENTRY_NOTE_BIT | (uint64_t)kind << 48 | (payload & ENTRY_ADDRESS_MASK);
+    return ENTRY_NOTE_BIT | (uint64_t)kind << ENTRY_KEY_SHIFT | (payload & ENTRY_ADDRESS_MASK);
 }
 
 static inline bool entry_is_fetch(Entry entry)
@@ -79,26 +88,26 @@ static inline uint64_t entry_address(Entry entry)
     return entry & entry_address_mask(entry);
 }
 
-/* 1 for a fetch or a note. */
+/* A power of two; 1 for a fetch or a note. */
 static inline unsigned entry_size(Entry entry)
 {
-    return (unsigned)(entry >> ENTRY_SIZE_SHIFT & 127) + 1;
+    return 1u << (entry >> ENTRY_SIZE_SHIFT & 7);
 }
 
 static inline NoteKind note_kind(Entry note)
 {
-    return (NoteKind)(note >> 48 & 127);
+    return (NoteKind)(note >> ENTRY_KEY_SHIFT & 127);
 }
 
 static inline uint32_t fetch_site(Entry fetch)
 {
-    return (uint32_t)(fetch >> 32) & (MAX_SITES - 1);
+    return (uint32_t)(fetch >> ENTRY_KEY_SHIFT & 2047) | (uint32_t)(uint16_t)(fetch >> 32) << 11;
 }
 
 /* The site of a fetch or data entry, which must be in its place in the trace. */
 static inline uint32_t entry_site(const Entry *entry)
 {
-    unsigned distance = entry_is_fetch(*entry) ? 0 : (unsigned)(*entry >> 48) & ENTRY_MAX_DISTANCE;
+    unsigned distance = (unsigned)(*entry >> ENTRY_KEY_SHIFT & ((*entry >> 63) - 1)) & ENTRY_MAX_DISTANCE;
     return fetch_site(*(entry - distance)) + distance;
 }
 

@@ -79,10 +79,10 @@ static void emit_guarded_entry(Emitter *emitter, const Action *access, Entry tag
              ir_bind(out, Ity_I64, chosen));
 }
 
-static void emit_access(Emitter *emitter, const Action *access)
+static void emit_access(Emitter *emitter, const Action *access, UInt first_site)
 {
     Word offset = entry_offset(emitter, access->site);
-    Entry tag = data_entry(0, access->size, access->distance);
+    Entry tag = salted(data_entry(0, access->size, access->distance), first_site + access->site);
     if (access->guard) {
         emit_guarded_entry(emitter, access, tag);
     } else if (access->address->tag == Iex_Const) {
@@ -154,7 +154,7 @@ static const Action *emit_statement(Emitter *emitter, const DecodedSegment *segm
         if (action->kind == ACTION_POSITION || action->kind == ACTION_TRAP)
             emit_position(emitter, index, action->step, action->kind == ACTION_TRAP);
         else if (action->kind == ACTION_ACCESS && emitter->trace)
-            emit_access(emitter, action);
+            emit_access(emitter, action, program.segments[index].first_site);
         guarded = action->guard ? action : guarded;
         traps |= action->kind == ACTION_TRAP;
     }
