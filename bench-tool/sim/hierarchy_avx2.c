@@ -79,22 +79,26 @@ static ALWAYS_INLINE __m256i all(uint64_t word)
 /* word_of(), four at a time. */
 static inline void find_words(const Entry *entries, size_t count, uint64_t time, uint64_t *words)
 {
-    const __m256i extents = _mm256_setr_epi8(0, 1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0,
-                                             0, 1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0);
+    const __m256i extents = _mm256_setr_epi8(0, 1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                                             1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0);
     /* The inversion of the upper bits is done together with the time. */
-    __m256i stamps = _mm256_slli_epi64(all(time) + _mm256_setr_epi64x(0, 1, 2, 3), RESIDENT_TIME_SHIFT) |
-                     all(RESIDENT_LINE_MASK & ~UINT64_C(0xffff));
+    __m256i stamps =
+        _mm256_slli_epi64(all(time) + _mm256_setr_epi64x(0, 1, 2, 3), RESIDENT_TIME_SHIFT) |
+        all(RESIDENT_LINE_MASK & ~UINT64_C(0xffff));
     size_t at = 0;
     for (; at + 4 <= count; at += 4) {
         __m256i entry = load(entries + at);
         __m256i fetch = _mm256_cmpgt_epi64(_mm256_setzero_si256(), entry);
         __m256i address = entry & choose(all(ENTRY_ADDRESS_MASK), all(UINT32_MAX), fetch);
         __m256i upper = _mm256_srli_epi64(address, 2) & all(~UINT64_C(0xffff));
-        __m256i mixed = address ^ (_mm256_srli_epi64(address ^ _mm256_srli_epi64(address, 6), 6) & all(63 << 12));
-        __m256i slot = _mm256_srli_epi64(mixed, RESIDENT_LINE_BITS) & all((1 << RESIDENT_SLOT_BITS) - 1);
+        __m256i mixed = address ^ (_mm256_srli_epi64(address ^ _mm256_srli_epi64(address, 6), 6) &
+                                   all(63 << 12));
+        __m256i slot =
+            _mm256_srli_epi64(mixed, RESIDENT_LINE_BITS) & all((1 << RESIDENT_SLOT_BITS) - 1);
 
         /* Bit 6 of each: the access runs past its line; the entry is a note. */
-        __m256i extent = _mm256_shuffle_epi8(extents, _mm256_srli_epi64(entry, ENTRY_SIZE_SHIFT) & all(7));
+        __m256i extent =
+            _mm256_shuffle_epi8(extents, _mm256_srli_epi64(entry, ENTRY_SIZE_SHIFT) & all(7));
         __m256i unusual = ((entry & all(63)) + extent) | _mm256_srli_epi64(entry, 62 - 6);
         __m256i flags = _mm256_slli_epi64(unusual & all(64), RESIDENT_UNUSUAL_BIT - 6) |
                         (fetch & all(1 << RESIDENT_SLOT_BITS));

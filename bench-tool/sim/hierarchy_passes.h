@@ -27,7 +27,8 @@ static ALWAYS_INLINE uint64_t word_of(Entry entry, uint64_t time)
     uint64_t address = entry_address(entry);
     bool crosses = ((address + entry_size(entry) - 1) ^ address) >> RESIDENT_LINE_BITS;
     uint64_t word = resident_word(address >> RESIDENT_LINE_BITS, entry_is_fetch(entry));
-    return word | (uint64_t)(crosses | entry_is_note(entry)) << RESIDENT_UNUSUAL_BIT | time << RESIDENT_TIME_SHIFT;
+    return word | (uint64_t)(crosses | entry_is_note(entry)) << RESIDENT_UNUSUAL_BIT |
+           time << RESIDENT_TIME_SHIFT;
 }
 
 static ALWAYS_INLINE unsigned exact_size(const Chunk *chunk, const Entry *entry)
@@ -69,7 +70,8 @@ static inline size_t run_l1(Cache l1[2], Pool *pool, const Chunk *chunk, uint16_
     return count;
 }
 
-static __attribute__((noinline)) bool touch_unusual(Resident *resident, const Chunk *chunk, size_t at, uint64_t word)
+static __attribute__((noinline)) bool touch_unusual(Resident *resident, const Chunk *chunk,
+                                                    size_t at, uint64_t word)
 {
     const Entry *entry = &chunk->entries[at];
     if (entry_is_note(*entry))
@@ -95,7 +97,8 @@ static ALWAYS_INLINE bool touch_absent(Resident *resident, uint64_t word)
     if (__builtin_expect(resident->spares_in_set[set] != 0, 0))
         return resident_touch(resident, word);
     uint16_t *slots = resident->slots_of_set[set];
-    const uint64_t oldest = least(least(least(words[slots[0]], words[slots[1]]), least(words[slots[2]], words[slots[3]])),
+    const uint64_t oldest = least(
+        least(least(words[slots[0]], words[slots[1]]), least(words[slots[2]], words[slots[3]])),
         least(least(words[slots[4]], words[slots[5]]), least(words[slots[6]], words[slots[7]])));
     const uint16_t victim = (uint16_t)oldest, slot = (uint16_t)word;
     if (__builtin_expect((words[slot] != 0) & (slot != victim), 0))
@@ -106,8 +109,8 @@ static ALWAYS_INLINE bool touch_absent(Resident *resident, uint64_t word)
     return true;
 }
 
-static ALWAYS_INLINE size_t run_word(Resident *resident, const Chunk *chunk, size_t at, uint64_t word,
-                                     uint16_t *missed, size_t count)
+static ALWAYS_INLINE size_t run_word(Resident *resident, const Chunk *chunk, size_t at,
+                                     uint64_t word, uint16_t *missed, size_t count)
 {
     uint64_t *slot = &resident->words[(uint16_t)word];
     if (__builtin_expect(((*slot ^ word) & RESIDENT_LINE_MASK) == 0, 1)) {
@@ -143,7 +146,8 @@ static inline size_t run_resident(Resident *resident, const Chunk *chunk, uint16
 }
 
 /* Works out what each miss asks of LL, and sends for those sets before they are needed. */
-static inline size_t describe_misses(Cache ll, const Chunk *chunk, const uint16_t *missed, size_t missed_count, Miss *misses)
+static inline size_t describe_misses(Cache ll, const Chunk *chunk, const uint16_t *missed,
+                                     size_t missed_count, Miss *misses)
 {
     size_t count = 0;
     for (size_t i = 0; i < missed_count; i++) {
@@ -172,11 +176,12 @@ static inline void run_ll(Cache *cache, Pool *pool, Miss *misses, size_t count)
     }
 }
 
-static inline size_t run_passes(Hierarchy *caches, Resident *resident, Pool *pool, const Chunk *chunk,
-                                Miss *misses)
+static inline size_t run_passes(Hierarchy *caches, Resident *resident, Pool *pool,
+                                const Chunk *chunk, Miss *misses)
 {
     uint16_t missed[CHUNK_ENTRIES];
-    size_t count = resident->l1 ? run_resident(resident, chunk, missed) : run_l1(caches->l1, pool, chunk, missed);
+    size_t count = resident->l1 ? run_resident(resident, chunk, missed)
+                                : run_l1(caches->l1, pool, chunk, missed);
     count = describe_misses(caches->ll, chunk, missed, count, misses);
     run_ll(&caches->ll, pool, misses, count);
     return count;

@@ -5,7 +5,9 @@
 #define UNPLACED (UINT64_C(1) << 47)
 
 /* A destroyed unit is not used again while a shortcut may point to it. */
-enum { MAX_RETIRED_UNITS = 4096 };
+enum { MAX_RETIRED_UNITS = 1024 };
+
+enum { SMALL_BLOCK_BYTES = 512 };
 
 /* Shortcuts give their span's distance from here, so that a zeroed one has none. */
 static const uint64_t no_span;
@@ -56,7 +58,8 @@ static Unit *constant_unit(Layout *layout, uint64_t address)
 }
 
 /* Where the allocator's headers and free lists fall depends on every earlier allocation, so all its
- * accesses to the heap share a line. A block's own lines are charged when the program touches them. */
+ * accesses to the heap share a line. A block's own lines are charged when the program touches them.
+ */
 static bool is_bookkeeping(const Layout *layout, const Unit *unit, Entry entry)
 {
     return layout->in_allocator && unit->crowded && !entry_is_fetch(entry);
@@ -74,7 +77,8 @@ static Unit *find_unit(Layout *layout, uint64_t address)
         return block;
     if (holds(layout->last_crowded, address))
         return layout->last_crowded;
-    return address >= LAYOUT_CONSTANTS ? constant_unit(layout, address) : surrounding_unit(layout, address);
+    return address >= LAYOUT_CONSTANTS ? constant_unit(layout, address)
+                                       : surrounding_unit(layout, address);
 }
 
 static bool holds_other_units(const Layout *layout, const Unit *unit)
@@ -83,7 +87,25 @@ static bool holds_other_units(const Layout *layout, const Unit *unit)
     return unit->crowded || (anchor && unit != anchor && holds(unit, anchor->start));
 }
 
-static __attribute__((noinline)) Entry place_slowly(Layout *layout, const Program *program, Entry entry, Shortcut *shortcut)
+/* A site that visits small blocks seldom stays in one, so they get memos and not shortcuts. A memo
+ * is 1 plus the number of the grain's place in the data area. */
+static bool write_memo(Layout *layout, const Unit *unit, uint64_t address)
+{
+    uint64_t last = unit->start + unit->size - 1;
+    if (unit->kind != UNIT_BLOCK || unit->size > SMALL_BLOCK_BYTES ||
+        (last + unit->shift - DATA_AREA) / BLOCK_GRAIN >= UINT32_MAX)
+        return false;
+    BlockPage *page = block_map_page(&layout->blocks, NULL, address);
+    if (page->machine != unit->machine)
+        __builtin_memset(page->memos, 0, GRAINS_IN_PAGE * sizeof *page->memos);
+    page->machine = unit->machine;
+    page->memos[grain_in_page(address)] =
+        (uint32_t)((address + unit->shift - DATA_AREA) / BLOCK_GRAIN + 1);
+    return true;
+}
+
+static __attribute__((noinline)) Entry place_slowly(Layout *layout, const Program *program,
+                                                    Entry entry, size_t at, Shortcut *shortcut)
 {
     const uint64_t mask = entry_address_mask(entry), given = entry & mask, tag = entry & ~mask;
     uint64_t address = entry_is_fetch(entry) ? program_unfold(program, (uint32_t)given) : given;
@@ -97,31 +119,61 @@ static __attribute__((noinline)) Entry place_slowly(Layout *layout, const Progra
 
     /* A shortcut adds to the whole entry, so no address of the unit may carry into the tag. */
     const uint64_t offset = address - unit->start, placed = (address + unit->shift) & mask;
-    if (offset <= placed && offset <= given && unit->size - offset <= mask - (placed > given ? placed : given) &&
+    if (layout->serials && unit->kind == UNIT_BLOCK && unit->size <= SMALL_BLOCK_BYTES) {
+        layout->serials[at] = unit->serial;
+        return tag | placed;
+    }
+    if (write_memo(layout, unit, address))
+        return tag | placed;
+    if (offset <= placed && offset <= given &&
+        unit->size - offset <= mask - (placed > given ? placed : given) &&
         !holds_other_units(layout, unit)) {
         if (shortcut->span == 0)
             layout->filled[layout->filled_count++] = (uint16_t)(shortcut - layout->shortcuts);
         unit->span = unit->size;
-        *shortcut = (Shortcut){entry - offset, placed - given, (uintptr_t)&unit->span - (uintptr_t)&no_span};
+        *shortcut = (Shortcut){entry - offset, placed - given,
+                               (uintptr_t)&unit->span - (uintptr_t)&no_span};
     }
     return tag | placed;
+}
+
+/* Returns whether it could place the entry. */
+static inline bool place_in_heap(Layout *layout, Entry entry, Entry *placed)
+{
+    const uint64_t address = entry & ENTRY_ADDRESS_MASK, tag = entry - address;
+    if (entry_is_fetch(entry))
+        return false;
+    if (layout->in_allocator) {
+        *placed = tag | PLACE_OF_BOOKKEEPING;
+        return holds(layout->last_crowded, address);
+    }
+    const BlockPage *page = block_map_page(&layout->blocks, NULL, address);
+    if (!page || page->machine != layout->places->number)
+        return false;
+    const uint64_t memo = page->memos[grain_in_page(address)];
+    *placed = tag | (DATA_AREA + (memo - 1) * BLOCK_GRAIN + address % BLOCK_GRAIN);
+    return memo != 0;
 }
 
 void layout_place(Layout *layout, const Program *program, const Entry *entries, size_t count,
                   Entry *placed)
 {
     Shortcut *shortcuts = layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
+    if (layout->serials)
+        __builtin_memset(layout->serials, 0, count * sizeof *layout->serials);
 #pragma GCC unroll 4
     for (size_t at = 0; at < count; at++) {
         const Entry entry = entries[at];
         Shortcut *shortcut = &shortcuts[entry >> ENTRY_KEY_SHIFT];
-        if (__builtin_expect(entry - shortcut->base < *(const uint64_t *)((uintptr_t)&no_span + shortcut->span), 1)) {
+        if (__builtin_expect(entry - shortcut->base <
+                                 *(const uint64_t *)((uintptr_t)&no_span + shortcut->span),
+                             1)) {
             placed[at] = entry + shortcut->shift;
         } else if (entry_is_note(entry)) {
             layout_follow(layout, placed[at] = entry);
             shortcuts = layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
-        } else {
-            placed[at] = place_slowly(layout, program, entry, shortcut);
+        } else if (!place_in_heap(layout, entry, &placed[at])) {
+            placed[at] = place_slowly(layout, program, entry, at, shortcut);
         }
     }
 }

@@ -38,6 +38,9 @@ typedef struct {
     Places *places; /* of the running machine */
     bool in_allocator;
     uint64_t operand;
+    /* Optional, for CHUNK_ENTRIES: gets the serial of the small heap block that each entry of the
+     * chunk touched, or 0. */
+    uint32_t *serials;
 
     /* The program's, then the allocator's. */
     Shortcut shortcuts[2 * ENTRY_KEYS];

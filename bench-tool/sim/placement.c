@@ -5,7 +5,6 @@
 
 /* The areas of the address space. Each wraps round; code must fit a fetch's 32 bits. */
 #define CODE_MASK ((UINT64_C(1) << 31) - 1)
-#define DATA_AREA (UINT64_C(1) << 43)
 #define PAGE_AREA (UINT64_C(1) << 45)
 #define WINDOW_AREA (UINT64_C(1) << 46)
 
@@ -104,7 +103,7 @@ Unit *unit_create(Placer *placer, Extent extent)
     *unit = (Unit){.start = extent.start,
                    .size = extent.size,
                    .kind = extent.kind,
-                   .serial = ++placer->units_made,
+                   .serial = extent.kind == UNIT_BLOCK ? ++placer->blocks_made : 0,
                    .born = (uint32_t)placer->machine_count};
     return unit;
 }
@@ -157,7 +156,8 @@ void unit_destroy(Placer *placer, Unit *unit)
             vacate(placer, unit, places, shift);
     }
     unit->span = 0;
-    POOL_RESERVE(placer->pool, placer->retired, placer->retired_capacity, placer->retired_count + 1);
+    POOL_RESERVE(placer->pool, placer->retired, placer->retired_capacity,
+                 placer->retired_count + 1);
     placer->retired[placer->retired_count++] = unit;
 }
 

@@ -19,10 +19,13 @@ typedef struct {
     uint64_t line_bytes;
     Places **machines; /* by number */
     size_t machine_count, machine_capacity;
-    uint32_t units_made;
+    uint32_t blocks_made;
     Unit **retired;
     size_t retired_count, retired_capacity;
 } Placer;
+
+/* Globals and heap blocks are placed from here on. */
+#define DATA_AREA (UINT64_C(1) << 43)
 
 /* The stack pointer at a region's start is placed here, and the allocator's bookkeeping above it.
  */

@@ -76,7 +76,8 @@ void resident_borrow(Resident *resident, Cache l1[2])
         for (size_t at = ((size_t)l1[fetch].set_mask + 1) * RESIDENT_WAYS; at-- > 0;) {
             uint64_t tag = l1[fetch].tags[at], time = RESIDENT_WAYS - at % RESIDENT_WAYS;
             if (tag != 0)
-                resident_touch(resident, resident_word(tag - 1, fetch) | time << RESIDENT_TIME_SHIFT);
+                resident_touch(resident,
+                               resident_word(tag - 1, fetch) | time << RESIDENT_TIME_SHIFT);
         }
     }
     resident->time = RESIDENT_WAYS + 1;
@@ -114,7 +115,8 @@ void resident_give_back(Resident *resident, Pool *pool)
     for (unsigned set = 0; set < 2 * RESIDENT_SETS; set++) {
         uint16_t ordered[RESIDENT_WAYS];
         for (unsigned i = 0, count = order_set(resident, set, ordered); i < count; i++) {
-            cache_touch(&resident->l1[set / RESIDENT_SETS], pool, line_of(resident->words[ordered[i]]));
+            cache_touch(&resident->l1[set / RESIDENT_SETS], pool,
+                        line_of(resident->words[ordered[i]]));
             resident->words[ordered[i]] = 0;
         }
     }

@@ -5,7 +5,8 @@
  *     time of last use (18 bits) | upper bits of the line (30) | the slot's own number (16)
  *
  * so a hit is one compare and one store, and nothing is reordered. Only a miss looks at a set: its
- * victim has the smallest word. A line that loses its slot to another of its set waits in a spare. */
+ * victim has the smallest word. A line that loses its slot to another of its set waits in a spare.
+ */
 #ifndef BG_SIM_RESIDENT_H
 #define BG_SIM_RESIDENT_H
 
@@ -50,7 +51,8 @@ static inline uint64_t resident_word(uint64_t line, bool fetch)
 {
     uint64_t upper = line >> RESIDENT_SLOT_BITS;
     uint64_t fold = ((upper ^ upper >> 6) & 63) << 6;
-    uint64_t slot = ((line ^ fold) & ((1 << RESIDENT_SLOT_BITS) - 1)) | (uint64_t)fetch << RESIDENT_SLOT_BITS;
+    uint64_t slot = ((line ^ fold) & ((1 << RESIDENT_SLOT_BITS) - 1)) | (uint64_t)fetch
+                                                                            << RESIDENT_SLOT_BITS;
     return (~upper << 16 & RESIDENT_LINE_MASK) | slot;
 }
 

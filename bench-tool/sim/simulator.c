@@ -47,7 +47,8 @@ static void book_allocations(Simulator *simulator, const Entry *entries, size_t 
 
 /* By cost centre, or by the key that `key_of_entry` gives. Neighbours mostly share theirs, so they
  * are first added up in the fields of a word. */
-static inline void book_misses(Simulator *simulator, Ledger *ledger, const uint32_t *key_of_entry, size_t count)
+static inline void book_misses(Simulator *simulator, Ledger *ledger, const uint32_t *key_of_entry,
+                               size_t count)
 {
     for (const Miss *miss = simulator->misses, *end = miss + count; miss < end;) {
         const uint32_t key = key_of_entry ? key_of_entry[miss->position] : miss->centre;
@@ -55,7 +56,8 @@ static inline void book_misses(Simulator *simulator, Ledger *ledger, const uint3
         do {
             l1 += UINT64_C(1) << 16 * miss->kind;
             ll += (uint64_t)miss->missed_ll << 16 * miss->kind;
-        } while (++miss < end && (key_of_entry ? key_of_entry[miss->position] : miss->centre) == key);
+        } while (++miss < end &&
+                 (key_of_entry ? key_of_entry[miss->position] : miss->centre) == key);
         uint64_t *counts = ledger_row(ledger, key);
         for (int kind = SITE_FETCH; kind <= SITE_WRITE; kind++) {
             counts[METRIC_I1_MISSES + kind] += (uint16_t)(l1 >> 16 * kind);
@@ -75,7 +77,8 @@ static void run_models(Simulator *simulator, const Entry *entries, size_t count)
     }
     Cache *l1 = simulator->machine->caches.l1;
     simulator->entries_on_machine += count;
-    if (!simulator->resident.l1 && simulator->entries_on_machine > ENTRIES_WORTH_BORROWING && resident_suits(l1))
+    if (!simulator->resident.l1 && simulator->entries_on_machine > ENTRIES_WORTH_BORROWING &&
+        resident_suits(l1))
         resident_borrow(&simulator->resident, l1);
     size_t misses = simulator->run_caches(&simulator->machine->caches, &simulator->resident,
                                           simulator->pool, &chunk, simulator->misses);

@@ -48,13 +48,15 @@ typedef enum {
 
 static inline Entry fetch_entry(uint32_t site, uint32_t folded_address)
 {
-    return ENTRY_FETCH_BIT | (uint64_t)(site & 2047) << ENTRY_KEY_SHIFT | (uint64_t)(site >> 11) << 32 | folded_address;
+    return ENTRY_FETCH_BIT | (uint64_t)(site & 2047) << ENTRY_KEY_SHIFT |
+           (uint64_t)(site >> 11) << 32 | folded_address;
 }
 
 static inline Entry data_entry(uint64_t address, unsigned size, unsigned distance)
 {
     uint64_t size_bits = size > 1 ? 32 - (unsigned)__builtin_clz(size - 1) : 0;
-    return (uint64_t)distance << ENTRY_KEY_SHIFT | size_bits << ENTRY_SIZE_SHIFT | (address & ENTRY_ADDRESS_MASK);
+    return (uint64_t)distance << ENTRY_KEY_SHIFT | size_bits << ENTRY_SIZE_SHIFT |
+           (address & ENTRY_ADDRESS_MASK);
 }
 
 static inline Entry salted(Entry data, uint32_t site)
@@ -107,7 +109,8 @@ static inline uint32_t fetch_site(Entry fetch)
 /* The site of a fetch or data entry, which must be in its place in the trace. */
 static inline uint32_t entry_site(const Entry *entry)
 {
-    unsigned distance = (unsigned)(*entry >> ENTRY_KEY_SHIFT & ((*entry >> 63) - 1)) & ENTRY_MAX_DISTANCE;
+    unsigned distance =
+        (unsigned)(*entry >> ENTRY_KEY_SHIFT & ((*entry >> 63) - 1)) & ENTRY_MAX_DISTANCE;
     return fetch_site(*(entry - distance)) + distance;
 }
 

@@ -25,7 +25,7 @@ typedef struct Unit {
     uint64_t shift; /* from its address to its place on `machine` */
     uint64_t size;
     uint32_t born;        /* of a block: how many machines there were when it was allocated */
-    uint32_t serial;      /* counts units as they are made, so it orders blocks by allocation */
+    uint32_t serial;      /* of a block: orders blocks by allocation */
     Placement *others;    /* its places on other machines */
     uint32_t machine;     /* 0 before it is touched */
     uint32_t kind : 8;    /* a UnitKind */

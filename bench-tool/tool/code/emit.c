@@ -128,7 +128,8 @@ static void emit_position(Emitter *emitter, UInt index, UInt step, Bool traps)
     if (emitter->may_fault)
         emit_barrier(emitter);
     emitter->may_fault = True;
-    addStmtToIRSB(emitter->out, IRStmt_Put(SHADOW_OFFSET(SHADOW_POSITION), ir_word(fault_position(index, step, traps))));
+    addStmtToIRSB(emitter->out, IRStmt_Put(SHADOW_OFFSET(SHADOW_POSITION),
+                                           ir_word(fault_position(index, step, traps))));
 }
 
 static UInt index_of(const Emitter *emitter, const DecodedSegment *segment)

@@ -45,7 +45,8 @@ static void commit(UInt index)
     for (UInt i = 0; recorder_is_tracing() && i < segment->site_count; i++, shared.trace_next++) {
         const Site *site = &program.sites[segment->first_site + i];
         UInt folded;
-        if (site->kind == SITE_FETCH && program_fold(&program, address_of_step(segment, site->step) + site->lead, &folded))
+        if (site->kind == SITE_FETCH &&
+            program_fold(&program, address_of_step(segment, site->step) + site->lead, &folded))
             *shared.trace_next = fetch_entry(segment->first_site + i, folded);
     }
 }

@@ -126,7 +126,7 @@ static void write_regions(Json *json)
         json_number(json, "ops", region->ops);
         if (options.shard.count > 0)
             json_number(json, "entry", region->first_entry);
-        if (region->nested)
+        if (!region->was_outermost)
             json_boolean(json, "nested", True);
         write_metrics(json, &region->costs);
         write_breakdown(json, &region->costs);

@@ -20,9 +20,9 @@ typedef struct Region {
     ULong calls, ops;
     ULong first_entry; /* how many outermost regions, measured or not, had been entered by then */
     Costs costs;
-    Machine *machine;     /* once it has been outermost */
-    Bool listed;          /* in this process's result */
-    Bool nested;          /* was ever entered within another */
+    Machine *machine; /* once it has been outermost */
+    Bool listed;      /* in this process's result */
+    Bool was_outermost;
     Bool passes_differed; /* has been warned of */
     UInt times_open;
     ULong stamp; /* for scope.c, to list each region once */

@@ -182,7 +182,7 @@ static void announce(ThreadId tid, const Frame *frame)
     region_list(region);
     if (region->first_entry == 0)
         region->first_entry = outermost_entries;
-    region->nested |= !frame->outermost;
+    region->was_outermost |= frame->outermost;
     if (frame->state == FRAME_COUNTING)
         region->calls++;
     if (region->times_open == 1)
@@ -350,7 +350,7 @@ void scope_inherit(Region *region)
                           .inherited = True,
                       });
     if (region) {
-        region->nested = inheritance->depth > 1;
+        region->was_outermost |= inheritance->depth == 1;
         region_list(region);
     }
 }
