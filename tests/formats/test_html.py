@@ -174,12 +174,14 @@ def test_inlined_lines_and_missing_sources(visit):
 
 
 def test_long_names_are_shown_in_brief(visit):
-    long = "std::map<int, std::pair<int, int>, std::less<int> >"
+    long = "std::map<int, std::pair<int, int>, std::less<int>, std::allocator<std::pair<int> > >"
     hidden = "(anonymous namespace)"
     brief = {
         f"void sort<{long}>({long}&)": "void sort<…>(…)",
         f"{hidden}::{long}::operator<<(int)": f"{hidden}::std::map<…>::operator<<(…)",
         f"<{long} as Drop>::drop": f"<{long} as Drop>::drop",
+        f"{long}::size() const": "std::map<…>::size() const",
+        f"unmatched>{long}": f"unmatched>{long}",
         "short<int>(int)": "short<int>(int)",
     }
     page = visit(result(region("a", *(function(name, 5) for name in brief))))

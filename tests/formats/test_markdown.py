@@ -58,7 +58,7 @@ def test_a_failure_comes_first_with_its_cause(show):
     found = tables(markdown)
     assert [list(row.values()) for row in found["sort: regressed"]] == [
         ["compare at bench.c:7", "own code", "1,000", "1,500", "+500"],
-        ["malloc (new) in libc.so.6", "allocator", "0", "100", "+100"],
+        ["malloc (new) in libc.so.6, called from compare", "allocator", "0", "100", "+100"],
     ]
     assert [(row["Region"], row["Instructions"]) for row in found["Regions"]] == [
         ("sort", "2,600 (+30.00%)"),
@@ -122,6 +122,15 @@ def test_names_stay_text(show):
         assert [text_of(item) for item in page.find("ul")] == [f"Note: <{n}>" for n in shown[part]]
         plain = "body|h2|h3|p|ul|li|strong|code|table|thead|tbody|tr|th|td"
         assert all(re.fullmatch(plain, element.tag) for element in page.iter())
+
+
+def test_a_cause_leaves_out_long_template_arguments(show):
+    name, inlined = (f"{stem}<{'std::vector<int>, ' * 9}int>(int)" for stem in ("sort", "swap"))
+    old, new = (
+        result(region("a", function(name, lines=[line("a.cc", 7, n, inlined)]))) for n in (10, 20)
+    )
+    (cause,) = tables(show("markdown", old, new, status=3))["a: regressed"]
+    assert cause["Function"] == "sort<…>(…) at a.cc:7, inlined from swap<…>(…)"
 
 
 def test_a_long_cause_keeps_its_line(show):

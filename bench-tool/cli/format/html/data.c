@@ -2,6 +2,7 @@
  * without trailing zeros; names are indices into "names". */
 #include "cli/format/html/data.h"
 
+#include "cli/format/brief.h"
 #include "cli/format/html/sources.h"
 #include "cli/format/rows.h"
 #include "cli/gate/cause.h"
@@ -57,6 +58,14 @@ static json_t *name_json(const Page *page, const char *name)
     return json_incref(index);
 }
 
+static json_t *brief_json(const Page *page, const char *name)
+{
+    char *brief = brief_name(name);
+    json_t *json = name_json(page, brief);
+    free(brief);
+    return json;
+}
+
 static json_t *costs_json(const Page *page, const uint64_t *values)
 {
     if (!values)
@@ -83,7 +92,7 @@ static json_t *lines_json(const Page *page, const FunctionChange *change)
         sources_want(page->wanted_lines, line);
         json_array_append_new(array, json_pack("[oIooo]", name_json(page, line->file),
                                                (json_int_t)line->line,
-                                               name_json(page, line->inlined ? line->inlined : ""),
+                                               brief_json(page, line->inlined ? line->inlined : ""),
                                                costs_json(page, line->values),
                                                costs_json(page, match ? match->values : NULL)));
     }
@@ -98,6 +107,7 @@ static json_t *function_json(const Page *page, const FunctionChange *change)
         checked(json_pack("{so so so si}", "name", name_json(page, function->name), "object",
                           name_json(page, function->object), "file",
                           name_json(page, function->file), "code", (int)function_class(function)));
+    json_object_set_new(json, "brief", brief_json(page, function->name));
     if (after)
         json_object_set_new(json, "after", costs_json(page, after->values));
     if (before)

@@ -132,7 +132,7 @@ function flameCard(region) {
             if (frame.fn) choose({ function: frame.fn });
         };
         const style = { left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * FRAME_HEIGHT}px`, background: frameColour(tree, frame) };
-        const element = h("button.frame", { style, title: frame.label, onclick, onmouseenter: describe, onfocus: describe }, h("span", frame.fn ? briefName(frame.label) : frame.label));
+        const element = h("button.frame", { style, title: frame.label, onclick, onmouseenter: describe, onfocus: describe }, h("span", frame.fn ? nameOf(frame.fn.brief) : frame.label));
         element.classList.toggle("above", Boolean(above));
         element.classList.toggle("faded", !frame.label.toLowerCase().includes(state.search));
         return element;

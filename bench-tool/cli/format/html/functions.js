@@ -5,7 +5,7 @@ const functionsState = {};
 function functionName(fn) {
     const place = nameOf(fn.object) || nameOf(fn.file);
     return [
-        h("code.name", { title: nameOf(fn.name) }, briefName(nameOf(fn.name))),
+        h("code.name", { title: nameOf(fn.name) }, nameOf(fn.brief)),
         fn.mark && h(`span.tag.${fn.mark}`, fn.mark),
         place && h("span.place", place),
     ];

@@ -9,20 +9,6 @@ const view = { region: null, metric: null, function: null, perOperation: false }
 const nameOf = (index) => data.names[index];
 const metricOf = (key) => data.metrics.find((metric) => metric.key === key);
 
-/* A long C++ or Rust name without its template arguments and parameters: "std::sort<…>(…)". */
-function briefName(name) {
-    if (name.length <= 48) return name;
-    const operators = /(operator(?:<=>|<<=?|>>=?|<=?|>=?|->\*?|\(\))|\(anonymous namespace\)|[<>()])/;
-    let [brief, depth] = ["", 0];
-    for (const token of name.split(operators)) {
-        if (token === ">" || token === ")") depth--;
-        if (depth < 0) return name;
-        if (depth === 0) brief += token === ">" || token === ")" ? `…${token}` : token;
-        if (token === "<" || token === "(") depth++;
-    }
-    return depth === 0 && !name.startsWith("<") && brief.length < name.length ? brief : name;
-}
-
 /* Null where there is nothing to measure, which is not the same as zero. */
 function cost(costs, metric) {
     return costs ? (costs[metric.index] ?? 0) : null;

@@ -31,7 +31,7 @@ function sourceRow(number, line, text, { whole, compared }) {
         h("td.cost", line && shareBar(whole && line.after / whole, numberText(line.after))),
         compared && h("td.cost", growth !== 0 && growthLabel(growth)),
         h("td.number", number ? String(number) : "?"),
-        h("td.text", h("code", number ? text : "(no line information)"), line?.inlined.size > 0 && h("span.place", `inlined from ${[...line.inlined].map(briefName).join(", ")}`)));
+        h("td.text", h("code", number ? text : "(no line information)"), line?.inlined.size > 0 && h("span.place", `inlined from ${[...line.inlined].join(", ")}`)));
     row.dataset.weight = !line ? 0 : compared ? Math.abs(growth) + line.after / (whole + 1) : line.after;
     return row;
 }
