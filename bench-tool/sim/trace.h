@@ -106,11 +106,16 @@ static inline uint32_t fetch_site(Entry fetch)
     return (uint32_t)(fetch >> ENTRY_KEY_SHIFT & 2047) | (uint32_t)(uint16_t)(fetch >> 32) << 11;
 }
 
+/* How many entries before this one its fetch is: 0 for a fetch. */
+static inline unsigned entry_distance(Entry entry)
+{
+    return (unsigned)(entry >> ENTRY_KEY_SHIFT & ((entry >> 63) - 1)) & ENTRY_MAX_DISTANCE;
+}
+
 /* The site of a fetch or data entry, which must be in its place in the trace. */
 static inline uint32_t entry_site(const Entry *entry)
 {
-    unsigned distance =
-        (unsigned)(*entry >> ENTRY_KEY_SHIFT & ((*entry >> 63) - 1)) & ENTRY_MAX_DISTANCE;
+    unsigned distance = entry_distance(*entry);
     return fetch_site(*(entry - distance)) + distance;
 }
 
