@@ -5,7 +5,12 @@
 #include "tool/memory.h"
 #include "tool/options.h"
 #include "tool/output/json.h"
+#include "tool/pin/binding/binding.h"
+#include "tool/pin/cpu/cpu.h"
 #include "tool/pin/layout/layout.h"
+#include "tool/pin/random.h"
+#include "tool/pin/stack/stack.h"
+#include "tool/pin/terminal.h"
 #include "tool/pin/threads/threads.h"
 
 typedef struct {
@@ -17,6 +22,11 @@ typedef struct {
 /* In the order in which their hooks run. The layout pin looks at the stack, so it comes last. */
 static const Pin pins[] = {
     {"cache", 1, NULL}, /* see meter_start() */
+    {"stack", STACK_PIN_VERSION, &stack_pin},
+    {"binding", BINDING_PIN_VERSION, &binding_pin},
+    {"cpu", CPU_PIN_VERSION, &cpu_pin},
+    {"terminal", TERMINAL_PIN_VERSION, &terminal_pin},
+    {"random", RANDOM_PIN_VERSION, &random_pin},
     {"clock", CLOCK_PIN_VERSION, &clock_pin},
     {"threads", THREADS_PIN_VERSION, &threads_pin},
     {"layout", LAYOUT_PIN_VERSION, &layout_pin},
@@ -61,7 +71,8 @@ Bool pins_read_option(const HChar *argument)
     else if ((value = option_value(argument, "--unpin")))
         unpinned |= read_set(argument, value);
     else
-        return clock_read_option(argument);
+        return cpu_read_option(argument) || terminal_read_option(argument) ||
+               clock_read_option(argument);
     return True;
 }
 
@@ -73,6 +84,7 @@ void pins_print_usage(void)
     for (UInt i = 0; i < PIN_COUNT; i++)
         VG_(printf)("%s%s", i == 0 ? " " : ",", pins[i].name);
     VG_(printf)("\n    --unpin=<set>                 what not to [none]\n");
+    cpu_print_usage();
 }
 
 static Bool holds(UInt index)

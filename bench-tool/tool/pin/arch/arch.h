@@ -4,7 +4,30 @@
 
 #include "tool/pin/syscall.h"
 
+/* In the guest's state. */
 extern const Int syscall_number_offset;
 extern const Int syscall_argument_offsets[SYSCALL_ARGUMENTS];
+extern const Int first_argument_offset; /* at a function's first instruction */
+
+/* Makes the instructions that give random bits take them from `draw`. */
+void arch_pin_random(IRSB *block, UInt (*draw)(void));
+
+/* A processor that --cpu can name. */
+typedef struct {
+    const HChar *name, *alias;
+    UInt host_needs; /* VEX's capabilities */
+} CpuLevel;
+
+/* From the least to the default. Ends with a NULL name. */
+extern const CpuLevel cpu_levels[];
+
+/* Chooses the machine that the three below show, and puts it in the auxiliary vector. */
+void arch_show_cpu(const CpuLevel *level, UInt cores);
+
+/* Makes the instructions that describe the processor describe that one. */
+void arch_pin_cpu(IRSB *block);
+
+/* Appends a core's part of /proc/cpuinfo. */
+void arch_describe_core(XArray *text, UInt core);
 
 #endif

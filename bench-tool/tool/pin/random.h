@@ -1,0 +1,11 @@
+/* The random pin: every source of entropy gives the same bytes on every run. */
+#ifndef BG_TOOL_PIN_RANDOM_H
+#define BG_TOOL_PIN_RANDOM_H
+
+#include "tool/extension.h"
+
+enum { RANDOM_PIN_VERSION = 1 };
+
+extern const Extension random_pin;
+
+#endif

@@ -1,0 +1,19 @@
+/* Gives the program other text in place of a file of /proc or /sys. */
+#ifndef BG_TOOL_PIN_VIRTUAL_FILE_H
+#define BG_TOOL_PIN_VIRTUAL_FILE_H
+
+#include "tool/core.h"
+
+typedef enum { FILE_REAL, FILE_VIRTUAL, FILE_ABSENT } FileAnswer;
+
+/* For each file opened to be read. `path` is absolute and plain, with the process's own folder as
+ * /proc/self. For FILE_VIRTUAL, it appends the contents to `text` with VG_(xaprintf). */
+typedef FileAnswer FileServer(ThreadId tid, const HChar *path, XArray *text);
+
+/* From an extension's `start`. */
+void virtual_files_add(FileServer *server);
+
+/* The start of a real file, as a string for VG_(free); empty if it cannot be read. */
+HChar *real_file_text(const HChar *path);
+
+#endif
