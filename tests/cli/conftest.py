@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-
 from cli.harness import PROGRAMS, Shell
+
 from support.build import compile_program
 
 

@@ -53,7 +53,8 @@ static size_t mutate_bytes(char *text, size_t size)
         size_t at = pick(size + 1), added = pick(4) ? strlen(piece) : 0;
         size_t removed = pick(50) == 0 ? size - at : pick(size - at < 4 ? size - at : 4);
         memmove(text + at + added, text + at + removed, size - at - removed);
-        memcpy(text + at, piece, added);
+        for (size_t i = 0; i < added; i++)
+            text[at + i] = piece[i];
         size += added - removed;
     }
     return size;
@@ -156,7 +157,7 @@ static bool try_result(FILE *out, const char *text, size_t size, const Result *p
     print_everywhere(out, (Report){.result = result, .functions = true});
     compare_everywhere(out, partner, result, &(Limits){0});
     compare_everywhere(out, result, partner, &(Limits){0});
-    result_free(result_portable(result));
+    result_free(result_portable(result, pick(2)));
     Sum *sum = sum_start();
     sum_add(sum, result);
     sum_add(sum, partner);

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from cli.harness import function, region, result
 
 GOOD = result(region("a", [function("f", 60), function("g", 40)]), region("sort", 1234))
@@ -89,4 +88,4 @@ def test_json_comes_back_whole_with_a_function_to_a_line(benchgrind):
     document = GOOD | {"later": {"key": [1, {}]}}
     done = benchgrind("report", "--format=json", "-", input=json.dumps(document))
     assert json.loads(done.stdout) == document
-    assert '      {"name": "f", "object": "", "counts": [60]},' in done.stdout.splitlines()
+    assert '      {"name":"f","object":"","counts":[60]},' in done.stdout.splitlines()

@@ -1,7 +1,6 @@
 """The verdict on two results written by hand."""
 
 import pytest
-
 from cli.harness import function, region, result
 
 

@@ -5,8 +5,8 @@ import re
 import shutil
 
 import pytest
-
 from cli.harness import by_name, instructions
+
 from support.build import COMMAND, TOOL_DIR, run
 
 
@@ -99,7 +99,7 @@ def test_a_baseline_is_small_repeatable_and_free_of_paths(benchgrind, script):
     text = (benchgrind.folder / "one.json").read_text()
     assert text == (benchgrind.folder / "two.json").read_text()
     assert (
-        len(text) < 60_000 and str(script.parent) not in text and str(benchgrind.folder) not in text
+        len(text) < 35_000 and str(script.parent) not in text and str(benchgrind.folder) not in text
     )
     assert json.loads(text)["command"][:2] == [".../script", "say,--in=./x"]
     benchgrind("check", "--update", "--detail=lines", "lines.json", "--", script, "spin,a")
@@ -155,7 +155,8 @@ def test_the_program_s_output_makes_way_for_other_formats(benchgrind, script):
 
 def test_the_processes_of_a_script_add_up(benchgrind, script):
     alone = instructions(benchgrind.measure(script, "spin,a,1000"), "a")
-    line = f"{script} spin,z spin,a,1000; cd /; {script} child,a,2000; exec {script} spin,a,3000 spin,b"
+    line = f"{script} spin,z spin,a,1000; cd /; env -i {script} child,a,2000; "
+    line += f"exec {script} spin,a,3000 spin,b"
     measured = benchgrind.measure("sh", "-c", line)
     assert list(by_name(measured)) == ["z", "a", "b"]
     assert instructions(measured, "a") == 3 * alone + 2 * 1000 + 2 * 2000
@@ -193,3 +194,16 @@ def test_verify_lists_what_moves_and_why(benchgrind, script):
     # The padding is 1000 characters and its name 19, at two instructions each.
     assert re.search(r'region "shaky" moved with a larger environment.*\+2038 in spin', done.stdout)
     assert 'region "still"' not in done.stdout
+
+
+def test_a_limit_on_the_total_keeps_its_functions_in_the_baseline(benchgrind, script):
+    (benchgrind.folder / ".benchgrindrc").write_text("--limit total:instructions=1%")
+    benchgrind("check", "--update", "b.json", script, "spin,a", "plain,,10000")
+    done = benchgrind("check", "b.json", script, "spin,a", "plain,,90000")
+    assert done.returncode == 3 and "+160000  spin" in done.stdout.split("(total): ")[1]
+
+
+def test_a_result_that_went_missing_is_noticed(benchgrind, script):
+    line = f'{script} spin,a; rm "$TMPDIR"/.benchgrind-*/*/*[0-9]; true'
+    done = benchgrind("run", "sh", "-c", line)
+    assert done.returncode == 1 and "the work of 1 process is missing" in done.stdout

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from cli.harness import function, region, result
 
 
@@ -77,5 +76,15 @@ def test_a_failed_shard_or_an_idle_filter_fails_the_whole(benchgrind):
 
 
 def test_a_sum_past_the_range_is_refused(benchgrind):
-    done = merge(benchgrind, *(shard(k, 2, region("a", 2**62)) for k in (1, 2)))
+    done = merge(benchgrind, *(shard(k, 3, region("a", 2**63 - 1)) for k in (1, 2, 3)))
     assert (done.returncode, done.stdout) == (1, "")
+
+
+def test_a_region_stays_nested_only_if_it_is_so_in_every_shard(benchgrind):
+    def nested(name):
+        return region(name, 1) | {"nested": True}
+
+    first = shard(1, 2, nested("both"), nested("first"), region("second", 1))
+    second = shard(2, 2, nested("both"), region("first", 1), nested("second"))
+    merged = json.loads(merge(benchgrind, first, second).stdout)
+    assert [entry["name"] for entry in merged["regions"] if entry.get("nested")] == ["both"]

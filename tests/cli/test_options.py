@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
-
 from cli.harness import region, result
+
 from support.build import COMMAND, ROOT, run
 
 OLD, NEW = result(region("a b", 100)), result(region("a b", 103))
@@ -145,7 +145,8 @@ def test_bash_completion(words, offers):
         ("fish", "{} completion fish | source; complete -C 'benchgrind run --sim=cp'", "--sim=cpu"),
         (
             "zsh",
-            'autoload -Uz compinit; compinit -uD; eval "$({} completion zsh)"; echo $_comps[benchgrind]',
+            'autoload -Uz compinit; compinit -uD; eval "$({} completion zsh)"; '
+            "echo $_comps[benchgrind]",
             "_benchgrind",
         ),
     ],

@@ -1,13 +1,15 @@
 """Signals, stray processes, kills and full disks: nothing is left, and no baseline is damaged."""
 
+import fcntl
 import os
+import pty
 import random
 import resource
 import signal
+import termios
 import time
 
 import pytest
-
 from cli.harness import by_name, eventually
 
 
@@ -122,4 +124,23 @@ def test_runs_side_by_side_do_not_damage_each_other_s_files(benchgrind, script):
         assert command.communicate(timeout=120)[1] == "" and command.returncode == 0
     for path in benchgrind.folder.rglob("*.json"):
         assert list(by_name(benchgrind.read(path))) == ["a"]
+    assert benchgrind.leftovers() == []
+
+
+def test_the_program_has_the_terminal_and_its_interrupt_key(benchgrind, script):
+    ours, theirs = pty.openpty()
+
+    def take_terminal():
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+    options = {"stdin": theirs, "stderr": theirs, "preexec_fn": take_terminal}
+    words = ["run", script, "input,a", "wait"]
+    with benchgrind.start(*words, start_new_session=True, **options) as command:
+        assert b"measuring" in os.read(ours, 1000)
+        os.write(ours, b"typed\n\x04")
+        assert command.stdout.readline() == "ready\n"
+        os.write(ours, b"\x03")
+        assert command.wait(timeout=60) == -signal.SIGINT
+    os.close(ours)
+    os.close(theirs)
     assert benchgrind.leftovers() == []

@@ -1,7 +1,6 @@
 """--shard, --jobs and `merge` on a real suite."""
 
 import pytest
-
 from cli.harness import by_name, instructions
 
 SUITE = [f"bench,case{i},{100 + i}" for i in range(12)]

@@ -4,7 +4,6 @@ import os
 import pty
 
 import pytest
-
 from cli.harness import function, region, result
 
 LAYOUT = """\

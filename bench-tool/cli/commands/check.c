@@ -32,7 +32,7 @@ static bool is_other_kind_of_file(const char *path)
         return false;
     int first = fgetc(in);
     fclose(in);
-    return first != EOF && !memchr("{< \t\r\n\xef", first, 7);
+    return first != EOF && (first == '\0' || !strchr("{< \t\r\n\xef", first));
 }
 
 static void tell_of_new_setup(const Result *old, const Result *result)
@@ -51,19 +51,17 @@ static Status write_baseline(const Options *options, const char *path, const Res
     Result *old =
         stat(path, &info) == 0 && S_ISREG(info.st_mode) ? result_read(path, &problem) : NULL;
     free(problem);
+    Result *portable =
+        result_portable(result, result->region_count == 0 || limits_name_total(&options->limits));
+    bool written = result->error_count == 0 && result_save(portable, path);
+    result_free(portable);
     Status status = show(options, (Report){.result = result});
     fflush(stdout);
-    if (status == STATUS_PASS) {
-        Result *portable = result_portable(result);
-        status = result_save(portable, path) ? STATUS_PASS : STATUS_ERROR;
-        result_free(portable);
-    }
-    if (status == STATUS_PASS && old)
+    if (written && old)
         tell_of_new_setup(old, result);
-    complain(status == STATUS_PASS ? "wrote the baseline %s" : "the baseline %s was left as it was",
-             path);
+    complain(written ? "wrote the baseline %s" : "the baseline %s was left as it was", path);
     result_free(old);
-    return status;
+    return status_worse(status, written ? STATUS_PASS : STATUS_ERROR);
 }
 
 static Status update(const Options *options, const char *path)

@@ -8,37 +8,37 @@
 #include <string.h>
 
 const Command command_table[] = {
-    {"run", FOR_RUN, command_run, 0, 0, true, "[OPTIONS] -- PROG ARGS...",
+    {"run", FOR_RUN, true, command_run, 0, 0, "[OPTIONS] -- PROG ARGS...",
      "Measure, and show the change since the last run",
      "  benchgrind run -- ./bench\n"
      "  benchgrind run --function='parse*' -- ./app input.txt\n"
      "  benchgrind run --save-baseline main -- ./bench\n"
      "  benchgrind run --baseline main --detail=lines -- ./bench\n"},
-    {"check", FOR_CHECK, command_check, 1, 1, true, "[OPTIONS] BASELINE -- PROG ARGS...",
+    {"check", FOR_CHECK, true, command_check, 1, 1, "[OPTIONS] BASELINE -- PROG ARGS...",
      "Measure, and judge against a baseline file",
      "  benchgrind check --update bench.json -- ./bench\n"
      "  benchgrind check bench.json -- ./bench\n"
      "  benchgrind check --limit 'parse*:instructions=0.5%' bench.json -- ./bench\n"},
-    {"compare", FOR_COMPARE, command_compare, 2, 2, false, "[OPTIONS] OLD NEW",
+    {"compare", FOR_COMPARE, false, command_compare, 2, 2, "[OPTIONS] OLD NEW",
      "Judge two stored results",
      "  benchgrind compare main.json branch.json\n"
      "  benchgrind compare --format=markdown main.json branch.json >summary.md\n"},
-    {"report", FOR_REPORT, command_report, 1, 1, false, "[OPTIONS] FILE",
+    {"report", FOR_REPORT, false, command_report, 1, 1, "[OPTIONS] FILE",
      "Show or convert one result",
      "  benchgrind report result.json\n"
      "  benchgrind report --format=html result.json >report.html\n"},
-    {"merge", FOR_MERGE, command_merge, 1, SIZE_MAX, false, "[OPTIONS] FILE...",
+    {"merge", FOR_MERGE, false, command_merge, 1, SIZE_MAX, "[OPTIONS] FILE...",
      "Join the results of shards into one",
      "  benchgrind run --shard 1/2 --out 1.json -- ./bench\n"
      "  benchgrind run --shard 2/2 --out 2.json -- ./bench\n"
      "  benchgrind merge --out all.json 1.json 2.json\n"},
-    {"time", FOR_TIME, command_time, 0, 0, true, "[OPTIONS] -- PROG ARGS...",
+    {"time", FOR_TIME, true, command_time, 0, 0, "[OPTIONS] -- PROG ARGS...",
      "Measure the same regions of the same binary natively",
      "  benchgrind time -- ./bench\n"
      "  benchgrind time --counters cycles,branch-misses --out real.json -- ./bench\n"},
-    {"completion", FOR_OTHERS, command_completion, 1, 1, false, "bash|zsh|fish",
+    {"completion", FOR_OTHERS, false, command_completion, 1, 1, "bash|zsh|fish",
      "Print a shell's completion script", "  eval \"$(benchgrind completion bash)\"\n"},
-    {"help", FOR_OTHERS, command_help, 0, 1, false, "[COMMAND|metrics]",
+    {"help", FOR_OTHERS, false, command_help, 0, 1, "[COMMAND|metrics]",
      "Show a command's options, or list the metrics", "  benchgrind help check\n"},
     {0},
 };

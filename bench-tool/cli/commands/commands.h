@@ -8,9 +8,10 @@
 typedef struct {
     const char *name;
     unsigned bit; /* its FOR_… in the table of options */
+    bool runs_program;
     Status (*perform)(const Options *options);
     size_t least_operands, most_operands;
-    bool runs_program;
+
     const char *usage, *summary, *examples;
 } Command;
 

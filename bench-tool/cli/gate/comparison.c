@@ -44,10 +44,11 @@ static void check_setups(Comparison *comparison)
     strings_free(&phrases);
 }
 
-static RegionChange *add_change(Comparison *comparison, const Region *before, const Region *after)
+static RegionChange *add_change(Comparison *comparison, const char *name, const Region *before,
+                                const Region *after)
 {
     RegionChange *change = &comparison->changes[comparison->change_count++];
-    *change = (RegionChange){.name = after ? after->name : before->name,
+    *change = (RegionChange){.name = name,
                              .before = before,
                              .after = after,
                              .judged = true,
@@ -57,15 +58,17 @@ static RegionChange *add_change(Comparison *comparison, const Region *before, co
 
 static void add_missing(Comparison *comparison, const Region *before)
 {
-    RegionChange *change = add_change(comparison, before, NULL);
+    RegionChange *change = add_change(comparison, before->name, before, NULL);
     /* Another setup, such as another --function, may well give other regions. */
     if (!comparison->comparable)
         return;
     change->outcome = OUTCOME_MISSING;
-    strings_add(&change->reasons, "it is in %s but missing from %s; %s", comparison->before->source,
-                comparison->after->source,
-                before->is_total ? "measure with --whole-program=yes"
-                                 : "if it was removed or renamed, update the baseline (--update)");
+    const char *cure = comparison->after->error_count > 0 ? ", which failed"
+                       : before->is_total
+                           ? "; measure with --whole-program=yes"
+                           : "; if it was removed or renamed, update the baseline (--update)";
+    strings_add(&change->reasons, "it is in %s but missing from %s%s", comparison->before->source,
+                comparison->after->source, cure);
 }
 
 static void pair_regions(Comparison *comparison)
@@ -73,7 +76,8 @@ static void pair_regions(Comparison *comparison)
     const Result *before = comparison->before, *after = comparison->after;
     for (size_t i = 0; i < after->region_count; i++) {
         const Region *region = &after->regions[i];
-        add_change(comparison, before ? result_find(before, region->name) : NULL, region);
+        add_change(comparison, region->name, before ? result_find(before, region->name) : NULL,
+                   region);
     }
     for (size_t i = 0; before && comparison->gate && i < before->region_count; i++) {
         const Region *region = &before->regions[i];
@@ -94,7 +98,7 @@ static void pair_totals(Comparison *comparison)
     comparison->total_stands_in = reference->region_count == 0;
     const Region *was = before ? before->total : NULL;
     if (after->total) {
-        RegionChange *change = add_change(comparison, was, after->total);
+        RegionChange *change = add_change(comparison, TOTAL_NAME, was, after->total);
         change->judged = comparison->total_stands_in;
         for (size_t i = 0; i < comparison->limits->count; i++)
             change->judged |= limit_applies(comparison, &comparison->limits->items[i], change);

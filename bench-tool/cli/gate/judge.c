@@ -13,10 +13,8 @@ bool limit_applies(const Comparison *comparison, const Limit *limit, const Regio
     if (!region->is_total)
         return limit_names(limit, region->name);
     /* The total stands in for the regions of a program that has none. Else it must be named. */
-    if (limit->glob && strcmp(limit->glob, "total") == 0)
-        return !result_find(comparison->after, "total");
-    if (limit->glob && strcmp(limit->glob, TOTAL_NAME) == 0)
-        return true;
+    if (limit_names_total(limit))
+        return !result_find(comparison->after, limit->glob);
     return comparison->total_stands_in && limit_names(limit, TOTAL_NAME);
 }
 

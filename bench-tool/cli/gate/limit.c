@@ -126,6 +126,20 @@ bool limit_names(const Limit *limit, const char *name)
     return !limit->glob || glob_matches(limit->glob, name);
 }
 
+bool limit_names_total(const Limit *limit)
+{
+    return limit->glob &&
+           (strcmp(limit->glob, "total") == 0 || strcmp(limit->glob, TOTAL_NAME) == 0);
+}
+
+bool limits_name_total(const Limits *limits)
+{
+    for (size_t i = 0; i < limits->count; i++)
+        if (limit_names_total(&limits->items[i]))
+            return true;
+    return false;
+}
+
 bool limit_is_broken(const Limit *limit, uint64_t before, uint64_t after)
 {
     uint64_t growth = after > before ? after - before : 0;

@@ -31,6 +31,10 @@ void limits_free(Limits *limits);
 /* Whether a limit's glob takes in a region, or the total, of this name. */
 bool limit_names(const Limit *limit, const char *name);
 
+/* Whether its glob, or that of any of them, is "total" or TOTAL_NAME. */
+bool limit_names_total(const Limit *limit);
+bool limits_name_total(const Limits *limits);
+
 bool limit_is_broken(const Limit *limit, uint64_t before, uint64_t after);
 
 #endif

@@ -63,7 +63,8 @@ static void advise(Comparison *comparison)
     else if (!comparison->comparable)
         strings_add(&comparison->notes,
                     "measure both alike, or write the baseline again with `check --update`");
-    if (!comparison->gate || comparison->status != STATUS_PASS)
+    /* An update from a part of the regions would narrow the baseline to that part. */
+    if (!comparison->gate || comparison->status != STATUS_PASS || comparison->skipped_count > 0)
         return;
     if (counts[OUTCOME_IMPROVED] > 0)
         strings_add(&comparison->notes,

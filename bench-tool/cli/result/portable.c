@@ -48,12 +48,16 @@ static void shorten_lines(json_t *costs, const char *folder)
             shorten_paths(json_object_get(line, "file"), folder, true);
 }
 
-Result *result_portable(const Result *result)
+Result *result_portable(const Result *result, bool total_is_judged)
 {
     json_t *json = checked(json_deep_copy(result->json)), *value;
     char *cwd = getcwd(NULL, 0), *folder = name_encode(cwd ? cwd : "");
     size_t i;
     json_object_del(json, "startup");
+    if (!total_is_judged) {
+        json_object_del(json_object_get(json, "total"), "functions");
+        json_object_del(json_object_get(json, "total"), "stacks");
+    }
     json_array_foreach (json_object_get(json, "command"), i, value)
         shorten_paths(value, folder,
                       json_string_value(value)[0] == '/' &&

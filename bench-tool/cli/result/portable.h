@@ -5,7 +5,8 @@
 #include "cli/result/result.h"
 
 /* A copy without the loader's `startup`, in which a path below the working folder is relative and
- * any other absolute path is ".../NAME". */
-Result *result_portable(const Result *result);
+ * any other absolute path is ".../NAME". A total that is not judged loses its functions, which
+ * would be most of the file. */
+Result *result_portable(const Result *result, bool total_is_judged);
 
 #endif

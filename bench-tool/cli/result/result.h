@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool is_total;
-    bool nested; /* it was entered inside another region */
+    bool nested; /* it was never an outermost region */
     uint64_t calls, ops;
     MetricSet metrics;
     uint64_t values[METRIC_COUNT];

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A sum past the format's range turns negative, and is refused when it is read. */
+/* A sum past the format's range stays at -1, and is refused when it is read. */
 static json_t *sum_of(const json_t *a, const json_t *b)
 {
-    return json_integer(
-        (json_int_t)((uint64_t)json_integer_value(a) + (uint64_t)json_integer_value(b)));
+    json_int_t x = json_integer_value(a), sum;
+    return json_integer(x < 0 || __builtin_add_overflow(x, json_integer_value(b), &sum) ? -1 : sum);
 }
 
 static void add_member(json_t *sum, const char *key, const json_t *value)
@@ -106,14 +106,23 @@ static void add_stacks(Tally *tally, const Region *region, const size_t *functio
     free(nodes);
 }
 
+/* A region is nested if it is so wherever it was entered. */
+static void note_nesting(json_t *sum, const Region *region)
+{
+    if (region->calls > 0 && !region->nested)
+        json_object_del(sum, "nested");
+    else if (region->calls > 0 && json_integer_value(json_object_get(sum, "calls")) == 0)
+        json_object_set_new(sum, "nested", json_true());
+}
+
 void tally_add(Tally *tally, const Region *region)
 {
     if (!region->is_total) {
+        note_nesting(tally->json, region);
         add_member(tally->json, "calls", json_object_get(region->json, "calls"));
         add_member(tally->json, "ops", json_object_get(region->json, "ops"));
     }
-    if (region->nested)
-        json_object_set_new(tally->json, "nested", json_true());
+
     metrics_add(json_object_get(tally->json, "metrics"), json_object_get(region->json, "metrics"));
     size_t *functions = allocate(region->function_count, sizeof *functions);
     json_t *rows = json_object_get(region->json, "functions");

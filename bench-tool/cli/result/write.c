@@ -11,7 +11,9 @@ static void print_value(FILE *out, json_t *value, int depth);
 
 static void print_flat(FILE *out, const json_t *value)
 {
-    json_dumpf(value, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    /* Rows of counts are most of a file, so they do without blanks. */
+    size_t spacing = json_object_get(value, "counts") ? JSON_COMPACT : 0;
+    json_dumpf(value, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6) | spacing);
 }
 
 static void print_key(FILE *out, const char *key)

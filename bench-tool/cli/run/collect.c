@@ -30,11 +30,32 @@ static int by_process(const void *a, const void *b)
     return process_order(((const Image *)a)->process, ((const Image *)b)->process);
 }
 
+/* Forks are numbered in turn. A gap is a result that is gone, as when a process id came round
+ * again and its file was replaced. */
+static size_t count_gaps(const Image *images, size_t count)
+{
+    size_t gaps = 0;
+    for (size_t i = 0; i < count; i++) {
+        Image earlier = {.process = json_deep_copy(images[i].process)};
+        size_t last = json_array_size(earlier.process) - 1;
+        json_t *step = json_array_get(earlier.process, last);
+        if (json_integer_value(step) > 1)
+            json_integer_set(step, json_integer_value(step) - 1);
+        else
+            json_array_remove(earlier.process, last);
+        gaps += !bsearch(&earlier, images, count, sizeof *images, by_process);
+        json_decref(earlier.process);
+    }
+    return gaps;
+}
+
 static Result *add_up(Image *images, size_t count, size_t *lost)
 {
     for (size_t i = 0; i < count; i++)
         images[i].process = peek_process(images[i].path);
     qsort(images, count, sizeof *images, by_process);
+    if (*lost == 0)
+        *lost = count_gaps(images, count);
     Sum *sum = sum_start();
     for (size_t i = 0; i < count; i++) {
         Result *result = result_load(images[i].path);

@@ -53,8 +53,10 @@ void print_causes(const Page *page, const RegionChange *change, Metric metric)
     if (explanation.cause_count > 0)
         fprintf(page->out, "  Change in %s, by function:\n", metric_info[explanation.metric].key);
     else if (explanation.function_count == 0 && change->breach_count > 0)
-        fputs("  To see which function it was, measure both sides with --detail=functions\n",
-              page->out);
+        fprintf(page->out, "  To see which function it was, %s\n",
+                change->after->is_total && change->after->function_count > 0
+                    ? "write the baseline with this limit in force"
+                    : "measure both sides with --detail=functions");
     for (size_t i = 0; i < explanation.cause_count; i++)
         print_cause(page, &explanation.functions[i], explanation.metric);
     print_summary(page, "In all:", class_summary(&explanation));

@@ -1,6 +1,7 @@
 """What the `benchgrind` command adds to the tool's time."""
 
 from bench.timing import Bench, benchgrind, print_table
+
 from support.build import COMMAND, Word
 from support.workloads import gzip, index
 

@@ -1,4 +1,7 @@
 /* Does what its arguments say, in order, so that one build serves every test of the command. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +17,6 @@
 #define SPIN(trips) __asm__ volatile("1: subs %0, %0, 1; b.ne 1b" : "+r"(trips) : : "cc")
 #endif
 
-extern char **environ;
 static long leftover = 1;
 
 __attribute__((noinline)) void spin(long trips)
