@@ -240,4 +240,19 @@ BENCHGRIND_INLINE_ int benchgrind_bench_end_(__attribute__((__unused__)) unsigne
         default:
 
 #endif /* NBENCHGRIND */
+
+/* In C++, a region that ends with its block, also when an exception leaves it. */
+#ifdef __cplusplus
+extern "C++" {
+struct benchgrind_scope_ {
+    __attribute__((__always_inline__)) ~benchgrind_scope_()
+    {
+        BENCHGRIND_STOP();
+    }
+};
+}
+#define BENCHGRIND_SCOPE(name)                                        \
+    __attribute__((__unused__)) benchgrind_scope_ BENCHGRIND_UNIQUE_; \
+    BENCHGRIND_START(name)
+#endif
 #endif

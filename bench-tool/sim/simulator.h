@@ -31,8 +31,10 @@ struct Simulator {
     Processor *processor;
     bool counts_allocations;
 
-    Ledger by_centre; /* what the models found; the segments' own work is counted elsewhere */
-    Ledger by_node;   /* everything, with a call tree */
+    /* From here on it is written as it runs, perhaps on another core than reads the above. */
+    _Alignas(64)
+        Ledger by_centre; /* what the models found; the segments' own work is counted elsewhere */
+    Ledger by_node;       /* everything, with a call tree */
 
     Machine *machine;
     size_t entries_on_machine; /* since it was selected */

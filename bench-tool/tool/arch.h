@@ -15,6 +15,7 @@
 #define OFFSET_OF_RESULT GUEST_OFFSET(RAX)
 #define OFFSET_OF_SECOND_OPERAND GUEST_OFFSET(RDX)
 #define CALL_PUSHES_RETURN_ADDRESS 1
+#define CORE_CLONE do_syscall_clone_amd64_linux
 
 /* At a function's first instruction: its first three arguments. Returns the return address. */
 static inline Addr read_call(const VexGuestArchState *state, UWord arguments[3])
@@ -28,6 +29,10 @@ static inline Addr read_call(const VexGuestArchState *state, UWord arguments[3])
 #else
 #error "Benchgrind does not support this processor"
 #endif
+
+/* The core's way to start a host thread, which runs `function` and ends. */
+extern UWord CORE_CLONE(Word (*function)(void *), void *stack, UWord flags, void *argument,
+                        Int *child_tid, Int *parent_tid, void *tls);
 
 static inline UWord guest_register(ThreadId tid, Int offset)
 {

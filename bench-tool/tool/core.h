@@ -33,6 +33,7 @@ extern void VG_(discard_translations)(Addr start, ULong length, const HChar *who
 extern Bool VG_(is_exiting)(ThreadId tid);
 extern Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **argv);
 extern const HChar *VG_(strerror)(UWord error);
+extern SysRes VG_(do_syscall)(UWord number, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
 extern SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
 extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);
 /* `addresses` is a struct of at most three, of which the symbol's own is the first. */

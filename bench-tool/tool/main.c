@@ -4,6 +4,7 @@
 #include "tool/code/instrument.h"
 #include "tool/code/recorder.h"
 #include "tool/code/unsupported.h"
+#include "tool/code/worker.h"
 #include "tool/cpu/cpu.h"
 #include "tool/events.h"
 #include "tool/heap/heap.h"
@@ -32,15 +33,14 @@ static HierarchyRun *fastest_hierarchy(void)
 
 static void start_simulator(void)
 {
-    static Pool pool = {.map = memory_map, .unmap = memory_unmap};
     static CallTree call_tree;
-    simulator.pool = &pool;
+    simulator.pool = &worker_pool;
     simulator.program = &program;
     simulator.geometries = options.geometries;
     simulator.run_caches = options.sim == SIM_NONE ? NULL : fastest_hierarchy();
     simulator.counts_allocations = options.heap;
     if (options.detail == DETAIL_STACKS) {
-        call_tree_init(&call_tree, &pool);
+        call_tree_init(&call_tree, &worker_pool);
         simulator.call_tree = &call_tree;
     }
     simulator_init(&simulator);

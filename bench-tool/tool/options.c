@@ -13,6 +13,7 @@ Options options = {
     .geometries = {DEFAULT_L1_GEOMETRY, DEFAULT_L1_GEOMETRY, DEFAULT_LL_GEOMETRY},
     .weights = DEFAULT_CYCLE_WEIGHTS,
     .whole_program = True,
+    .second_core = True,
     .vector = True,
     .out_file = "benchgrind.out.%p",
 };
@@ -79,6 +80,8 @@ Bool options_read(const HChar *argument)
         options.whole_program = choice(argument, value, answers);
     else if ((value = option_value(argument, "--heap")))
         options.heap = choice(argument, value, answers);
+    else if ((value = option_value(argument, "--second-core")))
+        options.second_core = choice(argument, value, answers);
     else if ((value = option_value(argument, "--vector")))
         options.vector = choice(argument, value, answers);
     else if ((value = option_value(argument, "--benchgrind-out-file")))
@@ -118,6 +121,8 @@ void options_print_usage(void)
         "    --whole-program=yes|no        simulate outside regions too [yes]\n"
         "    --detail=none|functions|lines|stacks  how finely to attribute costs [functions]\n"
         "    --heap=no|yes                 count allocations [no]\n"
+        "    --second-core=yes|no          simulate on another core; the numbers are the same "
+        "[yes]\n"
         "    --collect-bus=yes             accepted; bus events are always counted\n";
     VG_(printf)("%s", text);
 }

@@ -22,6 +22,7 @@ typedef struct {
     Geometries geometries;
     CycleWeights weights;
     Bool whole_program, heap;
+    Bool second_core;
     Bool vector; /* may use the host's vector instructions */
     const HChar *out_file;
     Strings functions, filters;

@@ -22,6 +22,8 @@ tool_sources += \
 	%D%/code/unsupported.h \
 	%D%/code/watch.c \
 	%D%/code/watch.h \
+	%D%/code/worker.c \
+	%D%/code/worker.h \
 	%D%/core.h \
 	%D%/events.c \
 	%D%/events.h \

@@ -3,14 +3,20 @@
 
 #include "tool/arch.h"
 #include "tool/code/shared.h"
+#include "tool/code/worker.h"
 #include "tool/memory.h"
 #include "tool/options.h"
 #include "tool/regions/scope.h"
 
 enum {
-    DUE_ENTRIES = 8192, /* stays in the host's L2 beside the translated code */
-    QUANTUM = 100000,   /* the most blocks that run before the tool hears of it */
-    BUFFER_ENTRIES = DUE_ENTRIES + QUANTUM * (UNCHECKED_STATEMENTS + 4) + 65536,
+    /* What this thread simulates itself should stay in its cache. What goes to the worker should be
+     * worth waking it for, so it goes only when regions have not changed for a while. */
+    OWN_BATCH = 8192,
+    WORKER_BATCH = 65536,
+    OWN_BATCHES_FIRST = 16,
+
+    QUANTUM = 100000, /* the most blocks that run before the tool hears of it */
+    BUFFER_ENTRIES = 2 * WORKER_BATCH + QUANTUM * (UNCHECKED_STATEMENTS + 4),
 
     /* Turning tracing off and on again translates everything twice. It is turned off only when the
      * idle tracing has cost about as much. */
@@ -18,7 +24,8 @@ enum {
     IDLE_BLOCKS_PER_TRANSLATION = 10000,
 };
 
-static Entry *buffer;
+static Entry *buffers[WORKER_BATCHES];
+static UInt buffer_in_use, batches_since_drain;
 static Bool tracing;
 static ULong translations, last_needed;
 
@@ -32,11 +39,18 @@ Bool recorder_is_tracing(void)
     return tracing;
 }
 
+static void begin_batch(UInt buffer, UInt entries)
+{
+    if (!buffers[buffer])
+        buffers[buffer] = memory_map(BUFFER_ENTRIES * sizeof(Entry));
+    buffer_in_use = buffer;
+    shared.trace_next = buffers[buffer];
+    shared.trace_limit = buffers[buffer] + entries;
+}
+
 void recorder_start(void)
 {
-    buffer = memory_map(BUFFER_ENTRIES * sizeof(Entry));
-    shared.trace_next = buffer;
-    shared.trace_limit = buffer + DUE_ENTRIES;
+    begin_batch(0, OWN_BATCH);
     tracing = recorder_may_switch() ? scope_any_measured()
                                     : options.sim != SIM_NONE || options.detail == DETAIL_STACKS;
 }
@@ -51,20 +65,39 @@ void recorder_need_trace(void)
     shared.must_retranslate = True;
 }
 
+static SizeT entries_written(void)
+{
+    return (SizeT)(shared.trace_next - buffers[buffer_in_use]);
+}
+
+static void simulate_here(void)
+{
+    worker_wait(0);
+    simulator_run(&simulator, buffers[buffer_in_use], entries_written());
+    begin_batch(0, OWN_BATCH);
+}
+
 void recorder_hand_over(void)
 {
-    simulator_run(&simulator, buffer, (size_t)(shared.trace_next - buffer));
-    shared.trace_next = buffer;
+    if (batches_since_drain < OWN_BATCHES_FIRST || !worker_available()) {
+        batches_since_drain++;
+        simulate_here();
+        return;
+    }
+    worker_submit(buffers[buffer_in_use], entries_written());
+    worker_wait(WORKER_BATCHES - 1);
+    begin_batch((buffer_in_use + 1) % WORKER_BATCHES, WORKER_BATCH);
 }
 
 void recorder_wait(void)
 {
+    worker_wait(0);
 }
 
 void recorder_drain(void)
 {
-    recorder_hand_over();
-    recorder_wait();
+    simulate_here();
+    batches_since_drain = 0;
 }
 
 void recorder_note(NoteKind kind, ULong payload)

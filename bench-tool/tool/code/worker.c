@@ -1,0 +1,198 @@
+/* A queue of batches, a flag for whoever simulates the next, and a futex for each side to sleep on.
+ */
+#include "tool/code/worker.h"
+
+#include "tool/arch.h"
+#include "tool/memory.h"
+#include "tool/options.h"
+#include "tool/regions/meter.h"
+
+#include <stdatomic.h>
+
+enum { STACK_BYTES = 1 << 20 };
+
+/* One side sleeps on it, and the other rings. */
+typedef struct {
+    atomic_uint rings, asleep;
+} __attribute__((aligned(64))) Bell;
+
+static struct {
+    Bell for_worker, for_program;
+    struct {
+        const Entry *entries;
+        SizeT count;
+    } batches[WORKER_BATCHES];
+    atomic_uint submitted, finished;
+    atomic_bool simulating;
+
+    /* Only the program's thread may map memory. The worker asks, and waits. */
+    atomic_bool has_errand;
+    void *errand_pages; /* to unmap, or NULL to map; and then the answer */
+    size_t errand_bytes;
+
+    atomic_bool dismissed;
+    Int thread_id; /* while it lives; the kernel clears it */
+} queue;
+
+static Bool refused;
+static UChar *stack;
+
+static void futex(void *word, UWord operation, UWord value)
+{
+    VG_(do_syscall)(__NR_futex, (UWord)word, operation, value, 0, 0, 0, 0, 0);
+}
+
+/* Returns at once if the bell has rung since it stood at `rings`. */
+static void sleep_on(Bell *bell, UInt rings)
+{
+    bell->asleep = True;
+    futex(&bell->rings, VKI_FUTEX_WAIT | VKI_FUTEX_PRIVATE_FLAG, rings);
+    bell->asleep = False;
+}
+
+static void ring(Bell *bell)
+{
+    bell->rings++;
+    if (bell->asleep)
+        futex(&bell->rings, VKI_FUTEX_WAKE | VKI_FUTEX_PRIVATE_FLAG, 1);
+}
+
+static void *map_or_unmap(void *pages, size_t bytes)
+{
+    if (!pages)
+        return memory_map(bytes);
+    memory_unmap(pages, bytes);
+    return NULL;
+}
+
+static void serve_errand(void)
+{
+    if (!queue.has_errand)
+        return;
+    queue.errand_pages = map_or_unmap(queue.errand_pages, queue.errand_bytes);
+    queue.has_errand = False;
+    ring(&queue.for_worker);
+}
+
+static void *have_done(void *pages, size_t bytes)
+{
+    if (!stack || (UWord)&pages - (UWord)stack >= STACK_BYTES) /* not on the worker */
+        return map_or_unmap(pages, bytes);
+    queue.errand_pages = pages;
+    queue.errand_bytes = bytes;
+    queue.has_errand = True;
+    ring(&queue.for_program);
+    for (UInt rings = queue.for_worker.rings; queue.has_errand; rings = queue.for_worker.rings)
+        sleep_on(&queue.for_worker, rings);
+    return queue.errand_pages;
+}
+
+static void *map_pages(size_t bytes)
+{
+    return have_done(NULL, bytes);
+}
+
+static void unmap_pages(void *pages, size_t bytes)
+{
+    have_done(pages, bytes);
+}
+
+Pool worker_pool = {.map = map_pages, .unmap = unmap_pages};
+
+/* False if there is no batch, or the other thread is at one. */
+static Bool run_next_batch(void)
+{
+    if (queue.finished == queue.submitted || atomic_exchange(&queue.simulating, True))
+        return False;
+    UInt next = queue.finished;
+    if (next != queue.submitted) {
+        simulator_run(&simulator, queue.batches[next % WORKER_BATCHES].entries,
+                      queue.batches[next % WORKER_BATCHES].count);
+        queue.finished++;
+    }
+    queue.simulating = False;
+    return True;
+}
+
+static Word work(UNUSED void *argument)
+{
+    for (UInt rings = queue.for_worker.rings; !queue.dismissed; rings = queue.for_worker.rings) {
+        if (run_next_batch())
+            ring(&queue.for_program);
+        else
+            sleep_on(&queue.for_worker, rings);
+    }
+    return 0;
+}
+
+static Bool has_second_core(void)
+{
+    UWord allowed[128] = {0};
+    VG_(do_syscall)(__NR_sched_getaffinity, 0, sizeof allowed, (UWord)allowed, 0, 0, 0, 0, 0);
+    UInt cores = 0;
+    for (UInt i = 0; i < sizeof allowed / sizeof *allowed; i++)
+        cores += (UInt)__builtin_popcountl(allowed[i]);
+    return cores > 1;
+}
+
+/* A fork is made with the queue empty, and the thread stays behind. */
+static void forget_thread(UNUSED ThreadId tid)
+{
+    VG_(memset)(&queue, 0, sizeof queue);
+}
+
+/* It starts with the mask of the tool's own code, which blocks every signal that it should not get.
+ */
+static Bool start_thread(void)
+{
+    const UWord flags = VKI_CLONE_VM | VKI_CLONE_FS | VKI_CLONE_FILES | VKI_CLONE_SIGHAND |
+                        VKI_CLONE_THREAD | VKI_CLONE_SYSVSEM | VKI_CLONE_PARENT_SETTID |
+                        VKI_CLONE_CHILD_CLEARTID;
+    if (!stack) {
+        stack = memory_map(STACK_BYTES);
+        VG_(atfork)(NULL, NULL, forget_thread);
+    }
+    return (Word)CORE_CLONE(work, stack + STACK_BYTES - 64, flags, NULL, &queue.thread_id,
+                            &queue.thread_id, NULL) > 0;
+}
+
+Bool worker_available(void)
+{
+    if (queue.thread_id == 0 && !refused)
+        refused = !options.second_core || !has_second_core() || !start_thread();
+    return !refused;
+}
+
+void worker_submit(const Entry *entries, SizeT count)
+{
+    queue.batches[queue.submitted % WORKER_BATCHES].entries = entries;
+    queue.batches[queue.submitted % WORKER_BATCHES].count = count;
+    queue.submitted++;
+    serve_errand();
+    ring(&queue.for_worker);
+}
+
+void worker_wait(UInt unfinished)
+{
+    for (UInt rings = queue.for_program.rings; queue.submitted - queue.finished > unfinished;
+         rings = queue.for_program.rings) {
+        serve_errand();
+        if (!run_next_batch())
+            sleep_on(&queue.for_program, rings);
+    }
+}
+
+void worker_dismiss(void)
+{
+    worker_wait(0);
+    refused = True;
+    Int id = queue.thread_id;
+    if (id == 0)
+        return;
+    queue.dismissed = True;
+    ring(&queue.for_worker);
+    /* The kernel clears the id a moment before the thread has left its group. */
+    while (!sr_isError(
+        VG_(do_syscall)(__NR_tgkill, (UWord)VG_(getpid)(), (UWord)id, 0, 0, 0, 0, 0, 0)))
+        VG_(poll)(NULL, 0, 1);
+}
