@@ -43,7 +43,8 @@ typedef struct {
     uint32_t work;   /* its time if nothing waited: set by the width, or by the busiest port */
     uint32_t serial; /* the time of its atomics and fences */
     uint16_t task_count;
-    uint8_t micro_ops, unknown_operations;
+    uint16_t micro_ops, waiting_room; /* its share of the window, and that when it has to wait */
+    uint8_t unknown_operations;
     uint8_t ending;
     uint8_t later_fetch_count;
 

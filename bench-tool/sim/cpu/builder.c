@@ -111,6 +111,9 @@ void builder_begin_instruction(Builder *builder, unsigned micro_ops)
 {
     const CurrentInstruction *done = &builder->current;
     use_port(builder, done->dearest);
+    if (costs[done->dearest].port == PORT_MULTIPLIER)
+        use_port(builder, OP_INTEGER);
+    builder->micro_ops += done->dearest == OP_WIDE_MULTIPLY;
     use_port(builder, done->loads ? OP_LOAD : OP_MOVE);
     use_port(builder, done->stores ? OP_STORE : OP_MOVE);
     builder->unknown_operations += done->dearest == OP_UNKNOWN;
@@ -143,6 +146,8 @@ static Ready address_inputs(Builder *builder, Ready *address)
     Ready inputs = {0};
     builder_join(builder, &inputs, address);
     inputs.latency = 0;
+    if (!builder->current.loads && builder->current.dearest == OP_INTEGER)
+        builder->current.dearest = OP_MOVE;
     return inputs;
 }
 
@@ -296,7 +301,8 @@ Block *builder_end(Builder *builder, Pool *pool, Ending ending, uint64_t end, co
         .work = least_time(builder),
         .serial = builder->serial,
         .task_count = (uint16_t)builder->task_count,
-        .micro_ops = (uint8_t)earlier(builder->micro_ops, WINDOW),
+        .micro_ops = (uint16_t)earlier(builder->micro_ops, WINDOW),
+        .waiting_room = (uint16_t)earlier(builder->micro_ops * WINDOW / SCHEDULER, WINDOW),
         .unknown_operations = (uint8_t)builder->unknown_operations,
         .ending = (uint8_t)ending,
     };

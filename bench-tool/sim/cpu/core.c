@@ -72,6 +72,11 @@ INLINE Ticks starve(Core *core, Ticks time)
 
 /* ---- Branches ---- */
 
+static const uint32_t gaps[] = {[ENDING_CONDITIONAL] = TAKEN_BRANCH,
+                                [ENDING_JUMP] = TAKEN_BRANCH,
+                                [ENDING_RETURN] = RETURN,
+                                [ENDING_INDIRECT] = INDIRECT_BRANCH};
+
 static void recover(Core *core)
 {
     Unsettled *last = &core->last;
@@ -100,7 +105,7 @@ INLINE Ticks follow_branch(Core *core, Pool *pool, uint64_t address, uint32_t ta
         name += target;
     }
     predictor_extend_path(predictor, name);
-    Ticks gap = block->ending >= ENDING_RETURN ? COMPUTED_BRANCH : TAKEN_BRANCH;
+    Ticks gap = gaps[block->ending];
     Ticks before = core->dispatch;
     core->last_taken = core->dispatch = later(before, core->last_taken + gap);
     return core->dispatch - before;
@@ -355,7 +360,7 @@ INLINE void run_block(Run *run, Core *core, const Segment *segment, const Entry 
     Ticks waited = core->retire - in_order;
     if (RARELY(run->missing | block->serial | block->unknown_operations))
         waited = book_unusual(run, block, waited);
-    mark_window(core, block->micro_ops);
+    mark_window(core, done > core->dispatch + LONG_WAIT ? block->waiting_room : block->micro_ops);
     jumping = earlier(jumping, waited);
     work += jumping;
     waited -= jumping;

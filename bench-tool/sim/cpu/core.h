@@ -27,7 +27,7 @@ typedef struct {
 } StoreInFlight;
 
 /* The window is followed in strides of instructions, not one by one. */
-enum { STORES_IN_FLIGHT = 256, WINDOW_STRIDE = 8, WINDOW_MARKS = 64 };
+enum { STORES_IN_FLIGHT = 256, WINDOW_STRIDE = 16, WINDOW_MARKS = 64 };
 
 /* The last block that ran. Where its branch went shows only in the next one. */
 typedef struct {

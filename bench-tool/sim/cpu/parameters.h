@@ -18,10 +18,13 @@ enum { TICKS_PER_CYCLE = 256 };
 enum {
     /* Front end */
     WIDTH = 5,                   /* typical: 5 or 6 instructions a cycle */
-    WINDOW = 224,                /* tuned: below the typical 256 to 352, as queues fill first */
+    WINDOW = 288,                /* typical: 256 to 352 operations */
+    SCHEDULER = 112,             /* typical: 96 to 160 of them may be waiting for their inputs */
+    LONG_WAIT = CYCLES(16),      /* tuned: a block that takes longer waits in the scheduler */
     TAKEN_BRANCH = CYCLES(1),    /* typical: from one taken branch to the next */
-    COMPUTED_BRANCH = CYCLES(2), /* tuned: the same for a return or an indirect branch */
-    MISPREDICTION = CYCLES(16),  /* typical: 13 to 18, from when the condition is known */
+    RETURN = CYCLES(2),          /* typical: the same for a return */
+    INDIRECT_BRANCH = CYCLES(3), /* tuned: and for an indirect branch */
+    MISPREDICTION = CYCLES(18),  /* typical: 13 to 18, from when the condition is known */
     CODE_FROM_L2 = CYCLES(6),    /* typical: half of L2's latency, as fetch runs ahead */
     PREDICTOR_TABLES = 6,        /* typical of TAGE */
     PREDICTOR_TABLE_BITS = 11,   /* tuned */
@@ -35,8 +38,8 @@ enum {
     L2_WAYS = 8,                /* typical */
     L3_BYTES = 32 << 20,        /* typical */
     L3_WAYS = 16,               /* typical */
-    L1_LATENCY = CYCLES(4.5),   /* typical: 4 or 5 */
-    VECTOR_LOAD = CYCLES(2.5),  /* typical: 7 in all into a vector register */
+    L1_LATENCY = CYCLES(5),     /* typical: 4 or 5 */
+    VECTOR_LOAD = CYCLES(2),    /* typical: 7 in all into a vector register */
     L2_LATENCY = CYCLES(14),    /* typical */
     L3_LATENCY = CYCLES(55),    /* typical: 46 to 70 */
     RAM_LATENCY = CYCLES(400),  /* typical: 125 ns in a server */
@@ -73,6 +76,7 @@ enum {
 /* What an instruction waits for when the core has too few of them. */
 typedef enum {
     PORT_NONE,
+    PORT_INTEGER,
     PORT_MULTIPLIER,
     PORT_VECTOR,
     PORT_FLOAT,
@@ -88,10 +92,11 @@ typedef enum {
     X(MOVE, 0, PORT_NONE, 0)                                 \
     X(LOAD, 0, PORT_LOAD, 0.4)                               \
     X(STORE, 0, PORT_STORE, 0.6)                             \
-    X(INTEGER, 1, PORT_NONE, 0)                              \
+    X(INTEGER, 1, PORT_INTEGER, 0.28)                        \
     X(VECTOR, 1, PORT_VECTOR, 0.33)                          \
-    X(BIT_SCAN, 2.5, PORT_NONE, 0)                           \
+    X(BIT_SCAN, 2.5, PORT_INTEGER, 0.5)                      \
     X(MULTIPLY, 3, PORT_MULTIPLIER, 1)                       \
+    X(WIDE_MULTIPLY, 4, PORT_MULTIPLIER, 1.5)                \
     X(LANE_CROSSING, 3, PORT_VECTOR, 1)                      \
     X(FLOAT, 3.5, PORT_FLOAT, 0.4)                           \
     X(VECTOR_MULTIPLY, 4, PORT_FLOAT, 0.5)                   \

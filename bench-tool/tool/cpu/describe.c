@@ -139,6 +139,14 @@ static void assign_binary(Describer *describer, Temporary *result, const IRExpr 
                             (IRExpr *[]){value->Iex.Binop.arg1, value->Iex.Binop.arg2, NULL});
 }
 
+/* A load widens what it reads at no cost, and so does any write to a 32-bit register. */
+static Operation unary_operation(const Describer *describer, IROp op)
+{
+    if (op < Iop_8Uto16 || op > Iop_32Sto64 || op == Iop_32Uto64)
+        return operation_of_primitive(op);
+    return describer->builder->current.loads ? OP_MOVE : OP_INTEGER;
+}
+
 static Ready evaluate(Describer *describer, IRExpr *value)
 {
     switch (value->tag) {
@@ -147,13 +155,9 @@ static Ready evaluate(Describer *describer, IRExpr *value)
     case Iex_Load:
         return load(describer, value->Iex.Load.addr,
                     load_kind(describer, value->Iex.Load.addr, value->Iex.Load.ty));
-    case Iex_Unop: {
-        /* A load widens what it reads at no cost. */
-        Operation operation = operation_of_primitive(value->Iex.Unop.op);
-        Bool widens = value->Iex.Unop.op >= Iop_8Sto16 && value->Iex.Unop.op <= Iop_32Sto64;
-        return compute(describer, widens && describer->builder->current.loads ? OP_MOVE : operation,
+    case Iex_Unop:
+        return compute(describer, unary_operation(describer, value->Iex.Unop.op),
                        (IRExpr *[]){value->Iex.Unop.arg, NULL});
-    }
     case Iex_Triop: {
         const IRTriop *call = value->Iex.Triop.details;
         return compute(describer, operation_of_primitive(call->op),

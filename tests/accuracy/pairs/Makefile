@@ -5,9 +5,11 @@ BUILDS = gcc_O0 gcc_O1 gcc_O2 gcc_O3 gcc_Os clang_O2
 # A tiny loop that happens to straddle a cache line can run at half speed. Alignment makes that
 # accident rare, and keeps an edit to one pair from retiming the others.
 FLAGS = -gdwarf-4 -Wall -Wextra -pthread -falign-functions=64 -falign-loops=32 -I. -I$(INCLUDE)
+LARGE = python3-embed libxml-2.0
+FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LARGE)))
 HEADERS = $(wildcard *.h */*.h)
 
-tuning_LIBS = -lbz2 -llzma -lexpat -ljansson -lgmp -llua5.4
+tuning_LIBS = -lbz2 -llzma -lexpat -ljansson -lgmp -llua5.4 $(shell pkg-config --libs $(LARGE))
 held_out_LIBS = -lz -lzstd -llz4 -lsqlite3 -lpcre2-8 -lstdc++
 
 sources = main.c data.c $(filter-out %/programs.c,$(wildcard $1/*.c $1/*.cc))

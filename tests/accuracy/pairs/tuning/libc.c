@@ -11,13 +11,12 @@
 #include <string.h>
 
 enum { COUNT = 10000, NUMERAL_ROOM = 16, TEXT_BYTES = 100000 };
-static char *words[COUNT], *sorted[COUNT], numerals[COUNT][NUMERAL_ROOM], *text;
+static char *words[COUNT], *sorted[COUNT], numerals[COUNT][NUMERAL_ROOM];
 static uint32_t *numbers;
 static regex_t pattern;
 
 static void setup(void)
 {
-    text = random_text(TEXT_BYTES);
     numbers = random_words(COUNT, 1000000);
     char *rest = random_text(TEXT_BYTES);
     for (size_t i = 0; i < COUNT; i++) {
@@ -77,8 +76,6 @@ SUM(print_integers, COUNT, snprintf(line, sizeof line, "%s %u", words[i], number
 SUM(print_reals, COUNT, snprintf(line, sizeof line, "%.3f", numbers[i] / 7.0))
 SUM(by_regexec, COUNT, regexec(&pattern, words[i], 0, NULL, 0) == 0)
 SUM(by_fnmatch, COUNT, fnmatch("*e*t*", words[i], 0) == 0)
-SUM(by_strstr, 300, strstr(text, words[i]) != NULL)
-SUM(by_strcasestr, 300, strcasestr(text, words[i]) != NULL)
 SUM(sines, COUNT, sin(numbers[i] * 1e-5) + cos(numbers[i] * 3e-6))
 SUM(powers, COUNT, pow(numbers[i], 0.37) + log(numbers[i] + 1.0))
 
@@ -89,7 +86,6 @@ const struct pair libc_pairs[] = {
     {"printf-real", PLAIN, DIFFERENT, setup, print_integers, print_reals,
      "printing words and integers vs reals"},
     {"regexec-fnmatch", PLAIN, SAME, setup, by_regexec, by_fnmatch, "regexec vs fnmatch"},
-    {"strstr-case", PLAIN, SAME, setup, by_strstr, by_strcasestr, "strstr vs strcasestr"},
     {"sin-pow", PLAIN, DIFFERENT, setup, sines, powers, "sin and cos vs pow and log"},
     {0},
 };

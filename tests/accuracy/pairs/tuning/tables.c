@@ -2,6 +2,7 @@
  * held-out pairs but the C library. */
 #include "pairs.h"
 
-extern const struct pair codec_pairs[], lua_pairs[], libc_pairs[], loop_pairs[];
+extern const struct pair codec_pairs[], lua_pairs[], libc_pairs[], large_pairs[], loop_pairs[];
 
-const struct pair *const pair_tables[] = {codec_pairs, lua_pairs, libc_pairs, loop_pairs, NULL};
+const struct pair *const pair_tables[] = {codec_pairs, lua_pairs,  libc_pairs,
+                                          large_pairs, loop_pairs, NULL};
