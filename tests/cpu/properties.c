@@ -31,8 +31,6 @@ static uint32_t random_below(uint32_t limit)
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
-enum { SETS = L1_BYTES / L1_WAYS / LINE_BYTES };
-
 static bool naive_miss(uint64_t set[L1_WAYS], uint64_t line)
 {
     unsigned way = 0;
@@ -47,15 +45,13 @@ static bool naive_miss(uint64_t set[L1_WAYS], uint64_t line)
 TEST(the_growing_cache_misses_as_a_full_one)
 {
     for (uint32_t stride = 1; stride < 200; stride += 7) {
-        uint64_t naive[SETS][L1_WAYS] = {{0}};
+        uint64_t naive[L1_SETS][L1_WAYS] = {{0}};
         FirstLevel cache = {0};
         first_level_init(&cache, &pool);
         for (uint32_t i = 0; i < 20000; i++) {
             uint64_t line = 1 + stride * random_below(1 + i / 20);
-            bool missed = false;
-            if (!first_level_guess(&cache, line))
-                first_level_touch(&cache, &pool, line, &missed);
-            assert_int_equal(missed, naive_miss(naive[line % SETS], line));
+            bool missed = first_level_touch(&cache, &pool, line) & LINE_MISSED;
+            assert_int_equal(missed, naive_miss(naive[line % L1_SETS], line));
         }
     }
 }
@@ -140,7 +136,7 @@ TEST(a_blocks_tasks_time_it_as_its_instructions_would)
         builder_begin(&builder);
         for (uint32_t left = 1 + random_below(40); left > 0; left--)
             add_random_instruction(&builder, naive);
-        const Block *block = builder_end(&builder, &pool, ENDING_NONE, 1, NULL, 0);
+        const Block *block = builder_end(&builder, &pool, ENDING_NONE, 1);
         for (const Task *task = block->tasks; task < block->tasks + block->task_count; task++)
             ready[task->result] = later(ready[task->inputs[0]] + task->delays[0],
                                         ready[task->inputs[1]] + task->delays[1]) +
@@ -152,9 +148,9 @@ TEST(a_blocks_tasks_time_it_as_its_instructions_would)
 static bool run_branch(Predictor *predictor, uint64_t address, bool taken)
 {
     Branch *branch = predictor_branch(predictor, address, &pool);
-    bool missed = predictor_missed(predictor, branch, taken, false, &pool);
-    if (taken)
-        predictor_extend_path(predictor, branch->name);
+    bool missed = !branch_is_sure_of(branch, taken) &&
+                  predictor_missed(predictor, branch, taken, false, &pool);
+    predictor_extend_path(predictor, branch->name, taken);
     return missed;
 }
 

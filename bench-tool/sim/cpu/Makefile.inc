@@ -12,6 +12,10 @@ sim_sources += \
 	%D%/pages.c \
 	%D%/pages.h \
 	%D%/parameters.h \
+	%D%/plan.c \
+	%D%/plan.h \
 	%D%/predictor.c \
 	%D%/predictor.h \
+	%D%/steering.c \
+	%D%/steering.h \
 	%D%/tally.h

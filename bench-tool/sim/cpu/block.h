@@ -26,39 +26,42 @@ typedef struct {
     uint8_t kind, result, inputs[2];
     uint16_t entry;      /* of an access: its place after the block's first entry in the trace */
     uint16_t forwarding; /* of a load: its latency when a store in flight has the data */
-    uint32_t delays[2], floor;
+    uint16_t delays[2], floor;
 } Task;
 
 typedef enum {
     ENDING_NONE,   /* runs on into the next block */
     ENDING_STRING, /* the same, and is one round of an instruction with `rep` */
     ENDING_CONDITIONAL,
+    ENDING_INDIRECT,
     ENDING_JUMP, /* or call */
     ENDING_RETURN,
-    ENDING_INDIRECT,
 } Ending;
 
-typedef struct {
-    uint64_t end;    /* the address after its last instruction */
-    uint32_t work;   /* its time if nothing waited: set by the width, or by the busiest port */
-    uint32_t serial; /* the time of its atomics and fences */
-    uint16_t task_count;
-    uint16_t micro_ops, waiting_room; /* its share of the window, and that when it has to wait */
-    uint8_t unknown_operations;
-    uint8_t ending;
-    uint8_t later_fetch_count;
+/* Whether the ending counts as a branch, and can be mispredicted. */
+static inline bool ending_is_predicted(unsigned ending)
+{
+    return ending - ENDING_CONDITIONAL <= ENDING_INDIRECT - ENDING_CONDITIONAL;
+}
 
-    /* Saves looking the branch up, while the predictor that has this stamp runs. */
+typedef struct {
+    uint64_t end;     /* the address after its last instruction */
+    uint32_t work;    /* its time if nothing waited: set by the width, or by the busiest port */
+    uint32_t serial;  /* the time of its atomics and fences */
+    uint16_t room[2]; /* its share of the window, and that when it waits long in the scheduler */
+    uint16_t task_count;
+    uint8_t ending, unknown_operations;
+
+    /* From its segment, when it first runs. */
+    uint64_t address;
+    uint32_t segment, centre; /* the centre of its last instruction */
+    bool spans_centres, unusual;
+
+    /* Saves looking the branch up, while a predictor with this stamp runs. */
     uint64_t stamp;
     Branch *branch;
 
     Task tasks[];
 } Block;
-
-/* The places in the trace of its fetches but the first. They are stored after the tasks. */
-static inline uint16_t *block_later_fetches(Block *block)
-{
-    return (uint16_t *)(block->tasks + block->task_count);
-}
 
 #endif

@@ -7,6 +7,9 @@ static const struct {
     Port port;
 } costs[OP_COUNT] = {OPERATIONS(OPERATION_COST)};
 
+/* With one more instruction's latency, a delay must still fit a task. */
+enum { LONGEST_DELAY = INT16_MAX };
+
 enum { TASK_INPUTS = 2, TEMPORARY_SLOTS = SLOTS - REGISTER_SLOTS };
 
 static uint32_t width_time(uint32_t micro_ops)
@@ -59,6 +62,8 @@ static void settle(Builder *builder, Ready *value)
 {
     builder_complete(value);
     shorten(builder, value, TASK_INPUTS);
+    if ((value->floor | value->terms[0].delay | value->terms[1].delay) > LONGEST_DELAY)
+        *value = ready_in(add_task(builder, TASK_COMPUTE, value, new_temporary(builder))->result);
 }
 
 static void add_term(Builder *builder, Ready *value, Term term)
@@ -286,29 +291,22 @@ static uint32_t least_time(const Builder *builder)
     return (uint32_t)time;
 }
 
-Block *builder_end(Builder *builder, Pool *pool, Ending ending, uint64_t end, const Site *sites,
-                   size_t site_count)
+Block *builder_end(Builder *builder, Pool *pool, Ending ending, uint64_t end)
 {
     builder_begin_instruction(builder, 0);
     write_registers_back(builder);
-    size_t fetch_count = 0;
-    for (size_t i = 1; i < site_count; i++)
-        fetch_count += sites[i].kind == SITE_FETCH;
     size_t task_bytes = builder->task_count * sizeof(Task);
-    Block *block = pool_take(pool, sizeof(Block) + task_bytes + fetch_count * sizeof(uint16_t));
+    Block *block = pool_take(pool, sizeof(Block) + task_bytes);
     *block = (Block){
         .end = end,
         .work = least_time(builder),
         .serial = builder->serial,
+        .room = {(uint16_t)earlier(builder->micro_ops, WINDOW),
+                 (uint16_t)earlier(builder->micro_ops * WINDOW / SCHEDULER, WINDOW)},
         .task_count = (uint16_t)builder->task_count,
-        .micro_ops = (uint16_t)earlier(builder->micro_ops, WINDOW),
-        .waiting_room = (uint16_t)earlier(builder->micro_ops * WINDOW / SCHEDULER, WINDOW),
-        .unknown_operations = (uint8_t)builder->unknown_operations,
         .ending = (uint8_t)ending,
+        .unknown_operations = (uint8_t)builder->unknown_operations,
     };
     __builtin_memcpy(block->tasks, builder->tasks, task_bytes);
-    for (size_t i = 1; i < site_count; i++)
-        if (sites[i].kind == SITE_FETCH)
-            block_later_fetches(block)[block->later_fetch_count++] = (uint16_t)i;
     return block;
 }

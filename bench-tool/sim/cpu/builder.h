@@ -7,7 +7,6 @@
 #define BG_SIM_CPU_BUILDER_H
 
 #include "sim/cpu/block.h"
-#include "sim/program.h"
 
 enum { MAX_TERMS = 4, MAX_TASKS = 1024 };
 
@@ -69,8 +68,7 @@ void builder_complete(Ready *value);
 Ready builder_load(Builder *builder, Ready *address, uint16_t entry, LoadKind kind);
 void builder_store(Builder *builder, Ready *address, Ready *data, uint16_t entry);
 
-/* `sites` are those of the block's entries. A branch's condition or target is in SLOT_FLAGS. */
-Block *builder_end(Builder *builder, Pool *pool, Ending ending, uint64_t end, const Site *sites,
-                   size_t site_count);
+/* A branch's condition or target must have been written to SLOT_FLAGS. */
+Block *builder_end(Builder *builder, Pool *pool, Ending ending, uint64_t end);
 
 #endif

@@ -2,262 +2,225 @@
 #include "sim/cpu/core.h"
 
 #define INLINE static inline __attribute__((always_inline))
-#define RARELY(condition) __builtin_expect((condition) != 0, 0)
+#define APART static __attribute__((noinline))
 
 /* Longer than anything that can be in flight. */
 #define LONG_AGO (UINT64_C(1) << 30)
 
-/* Heap blocks up to this size are prefetched as nodes, and larger ones as arrays. */
-enum { NODE_BYTES = 512 };
+enum { WORD_BYTES = 8 };
 
 _Static_assert(2 * WINDOW <= WINDOW_STRIDE * WINDOW_MARKS, "the marks span a window and a block");
 
-/* One chunk's run. Common costs are added up here, and booked when the origin changes. */
-typedef struct {
-    Core *core;
-    Pool *pool;
-    Learned *learned;
-    const Chunk *chunk;
-    const Entry *real;
-    Origin origin;
-    Ticks work, waiting;
-    uint64_t branches;
-    Ticks missing; /* how much later than a hit the block's latest miss was done */
-    const Entry *missed;
-} Run;
+static Learned *new_learned(Pool *pool)
+{
+    Learned *learned = pool_take(pool, sizeof *learned);
+    memory_init(&learned->memory, pool);
+    /* Any work at all is a cycle. */
+    learned->fractions[METRIC_WORK_CYCLES - FIRST_PART] = TICKS_PER_CYCLE - 1;
+    return learned;
+}
+
+static void book_waiting(Core *core)
+{
+    if (core->clocks.waited != 0)
+        tally_time(&core->tally, core->origin, METRIC_DEPENDENCY_CYCLES, core->clocks.waited);
+    core->clocks.waited = 0;
+}
 
 void core_restart(Core *core, Simulator *simulator, Machine *machine)
 {
-    if (core->last.block)
-        tally_time(&core->tally, core->last.origin, METRIC_DEPENDENCY_CYCLES, core->last.waited);
-    if (core->learned)
-        __builtin_memcpy(core->learned->fractions, core->tally.fractions,
-                         sizeof core->tally.fractions);
-    if (!machine->processor) {
-        Learned *learned = machine->processor = pool_take(simulator->pool, sizeof *learned);
-        memory_init(&learned->memory, simulator->pool);
-        learned->stamp = ++core->stamps;
-        /* Any work at all is a cycle. */
-        learned->fractions[METRIC_WORK_CYCLES - FIRST_PART] = TICKS_PER_CYCLE - 1;
-    }
+    book_waiting(core);
+    if (!machine->processor)
+        machine->processor = new_learned(simulator->pool);
     core->learned = machine->processor;
-    core->tally = (Tally){.simulator = simulator};
-    __builtin_memcpy(core->tally.fractions, core->learned->fractions, sizeof core->tally.fractions);
-    core->dispatch = core->retire += LONG_AGO;
-    core->micro_ops = 0;
-    core->micro_ops_at_string = UINT64_MAX;
-    core->last.block = NULL;
+    core->tally = (Tally){.simulator = simulator, .fractions = core->learned->fractions};
+    steering_restart(&core->steering, &core->learned->predictor, simulator->pool);
+    Ticks now = core->clocks.retire + LONG_AGO;
+    core->clocks = (Clocks){.dispatch = now, .retire = now};
+    core->window_at_string = UINT64_MAX;
 }
 
 void core_pause(Core *core, Origin origin, Metric part, Ticks time)
 {
-    core->dispatch = core->retire += time;
+    core->clocks.dispatch = core->clocks.retire += time;
     tally_time(&core->tally, origin, part, time);
 }
 
-static Origin origin_of(const Run *run, const Entry *entry)
+static Origin origin_at(const Core *core, size_t position)
 {
-    Centre centre = run->chunk->sites[entry_site(entry)].centre;
-    return tally_origin(&run->core->tally, centre, (size_t)(entry - run->chunk->entries));
+    Centre centre = core->chunk->sites[entry_site(&core->chunk->entries[position])].centre;
+    return tally_origin(&core->tally, centre, position);
 }
 
-/* The front end has nothing to give until `time`. Returns how long retirement waits for that. */
-INLINE Ticks starve(Core *core, Ticks time)
+/* ---- The front end ---- */
+
+/* It has nothing to give until `time`. Returns how long retirement waits for that. */
+INLINE Ticks starve(Clocks *clocks, Ticks time)
 {
-    Ticks before = core->retire;
-    core->dispatch = later(core->dispatch, time);
-    core->retire = later(before, time);
-    return core->retire - before;
+    Ticks before = clocks->retire;
+    clocks->dispatch = time;
+    clocks->retire = later(before, time);
+    return clocks->retire - before;
 }
 
-/* ---- Branches ---- */
-
-static const uint32_t gaps[] = {[ENDING_CONDITIONAL] = TAKEN_BRANCH,
-                                [ENDING_JUMP] = TAKEN_BRANCH,
-                                [ENDING_RETURN] = RETURN,
-                                [ENDING_INDIRECT] = INDIRECT_BRANCH};
-
-static void recover(Core *core)
+INLINE void recover(Core *core, Clocks *clocks)
 {
-    Unsettled *last = &core->last;
-    Ticks refill = starve(core, later(core->ready[SLOT_FLAGS], core->dispatch) + MISPREDICTION);
-    tally_count(&core->tally, last->origin, METRIC_BRANCH_MISSES, 1);
-    tally_time(&core->tally, last->origin, METRIC_BRANCH_CYCLES, refill + last->waited);
-    last->waited = 0;
+    Ticks refill = starve(clocks, later(core->ready[SLOT_FLAGS], clocks->dispatch) + MISPREDICTION);
+    tally_count(&core->tally, core->origin, METRIC_BRANCH_MISSES, 1);
+    tally_time(&core->tally, core->origin, METRIC_BRANCH_CYCLES, refill + clocks->waited);
+    clocks->waited = 0;
 }
 
-/* `target` names the block at `address`. Returns the time that the front end lost by jumping. */
-INLINE Ticks follow_branch(Core *core, Pool *pool, uint64_t address, uint32_t target)
+/* Returns the time that the front end lost by jumping. */
+INLINE Ticks steer(Core *core, Clocks *clocks, uint32_t gap)
 {
-    const Block *block = core->last.block;
-    Predictor *predictor = &core->learned->predictor;
-    Branch *branch = core->last.branch;
-    uint32_t name = branch->name;
-    if (block->ending == ENDING_CONDITIONAL) {
-        bool taken = address != block->end;
-        if (RARELY(predictor_missed(predictor, branch, taken, false, pool)))
-            recover(core);
-        if (!taken)
-            return 0;
-    } else if (block->ending == ENDING_INDIRECT) {
-        if (RARELY(predictor_missed(predictor, branch, (uint16_t)target, true, pool)))
-            recover(core);
-        name += target;
+    if (RARELY(gap & MISPREDICTED)) {
+        recover(core, clocks);
+        gap -= MISPREDICTED;
     }
-    predictor_extend_path(predictor, name);
-    Ticks gap = gaps[block->ending];
-    Ticks before = core->dispatch;
-    core->last_taken = core->dispatch = later(before, core->last_taken + gap);
-    return core->dispatch - before;
-}
-
-static Branch *find_branch(Core *core, Pool *pool, uint64_t end)
-{
-    Predictor *predictor = &core->learned->predictor;
-    uint32_t bits = predictor->branch_bits;
-    Branch *branch = predictor_branch(predictor, end, pool);
-    if (predictor->branch_bits != bits) {
-        core->learned->stamp = ++core->stamps;
-        if (core->last.block)
-            core->last.branch = predictor_branch(predictor, core->last.block->end, pool);
-    }
-    return branch;
+    Ticks before = clocks->dispatch;
+    clocks->dispatch = later(before, clocks->last_taken + gap);
+    clocks->last_taken += (clocks->dispatch - clocks->last_taken) & -(Ticks)(gap != 0);
+    return clocks->dispatch - before;
 }
 
 void core_settle(Core *core, uint64_t address)
 {
-    Unsettled *last = &core->last;
-    if (!last->block)
-        return;
-    follow_branch(core, core->tally.simulator->pool, address, 0);
-    tally_time(&core->tally, last->origin, METRIC_DEPENDENCY_CYCLES, last->waited);
-    last->block = NULL;
+    steer(core, &core->clocks, steering_settle(&core->steering, address));
+    book_waiting(core);
 }
 
-/* ---- Memory ---- */
-
-static void fetch_slowly(Run *run, const Entry *entry, uint64_t line)
+INLINE void wait_for_code(Core *core, Clocks *clocks, size_t position)
 {
-    Core *core = run->core;
-    bool missed;
-    first_level_touch(&run->learned->memory.code, run->pool, line, &missed);
-    if (!missed)
-        return;
-    Ticks wait = memory_get_code(&run->learned->memory, run->pool, line);
-    Ticks lost = starve(core, core->dispatch + wait);
-    tally_time(&core->tally, origin_of(run, entry), METRIC_MEMORY_CYCLES, lost);
+    Ticks wait = memory_get_code(&core->learned->memory, core->tally.simulator->pool,
+                                 code_line(core->chunk, position));
+    Ticks lost = starve(clocks, clocks->dispatch + wait);
+    tally_time(&core->tally, origin_at(core, position), METRIC_MEMORY_CYCLES, lost);
 }
 
-INLINE void fetch(Run *run, const Entry *entry)
-{
-    uint32_t folded = (uint32_t)*entry;
-    uint64_t line = (folded + run->chunk->window_shift[folded >> CODE_WINDOW_BITS]) / LINE_BYTES;
-    if (!first_level_guess(&run->learned->memory.code, line))
-        fetch_slowly(run, entry, line);
-}
+/* ---- Loads and stores ---- */
 
 /* The layout pin lines heap blocks up in order of first use, which would make every walk through
  * them look sequential. The order of allocation is as stable, and tells what really lies next. */
-static uint32_t node_number(const Run *run, const Entry *entry)
+static uint32_t node_number(const Core *core, size_t position)
 {
-    Layout *layout = run->core->tally.simulator->layout;
+    Layout *layout = core->tally.simulator->layout;
     if (!layout)
         return 0;
-    uint64_t address = entry_address(run->real[entry - run->chunk->entries]);
-    const Unit *block = block_map_find(&layout->blocks, address);
-    return block && block->size <= NODE_BYTES ? block->serial : 0;
+    const Unit *block = block_map_find(&layout->blocks, entry_address(core->real[position]));
+    return block && block->size <= 512 ? block->serial : 0;
 }
 
-/* Returns when a load has its data, or when a store may retire. */
-static Ticks access_slowly(Run *run, const Entry *entry, uint64_t number, Ticks issue, bool store)
+/* Returns when a load has this line, or when a store to it may retire. */
+static Ticks reach_line(Core *core, Request *request, unsigned touched, bool store)
 {
-    Core *core = run->core;
-    bool missed;
-    Line *line = first_level_touch(&run->learned->memory.data, run->pool, number, &missed);
-    if (!missed)
-        return store ? issue : line->arrival;
+    Ticks *arrival = &core->arrivals[touched % L1_LINES];
+    if (!(touched & LINE_MISSED))
+        return store ? 0 : *arrival;
+    Reply reply = memory_get_data(&core->learned->memory, &core->traffic,
+                                  core->tally.simulator->pool, request);
+    *arrival = reply.arrival;
+    return store ? reply.sent : reply.arrival;
+}
+
+/* For an access that misses, or lies in two lines. `hit` is when it would be done otherwise. */
+APART Ticks access_slowly(Core *core, size_t position, Ticks dispatch, Ticks hit, bool store)
+{
+    const Entry *entry = &core->chunk->entries[position];
     unsigned distance = *entry >> 48 & ENTRY_MAX_DISTANCE;
     Request request = {
-        .line = number,
-        .instruction = (uint32_t)entry[-(long)distance] + distance,
-        .node = node_number(run, entry),
-        .dispatch = core->dispatch,
-        .issue = issue,
+        .line = entry_address(*entry) / LINE_BYTES,
+        .instruction = (uint32_t) * (entry - distance) + distance,
+        .node = node_number(core, position),
+        .dispatch = dispatch,
+        .issue = store ? hit : hit - L1_LATENCY,
     };
-    Reply reply = memory_get_data(&run->learned->memory, &core->traffic, run->pool, &request);
-    line->arrival = reply.arrival;
-    Ticks done = store ? reply.sent : reply.arrival, hit = issue + (store ? 0 : L1_LATENCY);
-    if (done > hit + run->missing) {
-        run->missing = done - hit;
-        run->missed = entry;
+    /* A store that follows its instruction's load must not miss again. */
+    uint16_t *first = &core->plan.lines[position], *second = &core->plan.second_lines[position];
+    Ticks done = later(hit, reach_line(core, &request, *first, store));
+    request.line++;
+    if (*first & LINE_STRADDLED)
+        done = later(done, reach_line(core, &request, *second, store));
+    *first %= L1_LINES;
+    if (done - hit > core->missing) {
+        core->missing = done - hit;
+        core->missed = position;
     }
     return done;
 }
 
-INLINE Ticks access_line(Run *run, const Entry *entry, uint64_t number, Ticks issue, bool store)
+/* A bit for each byte, counted from the start of the word in which the access begins. */
+INLINE uint32_t bytes_of(Entry entry)
 {
-    const Line *line = first_level_guess(&run->learned->memory.data, number);
-    if (RARELY(!line))
-        return access_slowly(run, entry, number, issue, store);
-    return store ? issue : line->arrival;
+    return (uint32_t)(((UINT64_C(2) << (entry >> ENTRY_SIZE_SHIFT) % 64) - 1)
+                      << entry % WORD_BYTES);
 }
 
-INLINE Ticks access(Run *run, const Entry *entry, Ticks issue, bool store)
+INLINE uint64_t word_of(Entry entry)
 {
-    uint64_t address = *entry & ENTRY_ADDRESS_MASK;
-    Ticks done = access_line(run, entry, address / LINE_BYTES, issue, store);
-    if (RARELY(address % LINE_BYTES + entry_size(*entry) > LINE_BYTES))
-        done = later(done, access_line(run, entry, address / LINE_BYTES + 1, issue, store));
-    return done;
+    return (entry & ENTRY_ADDRESS_MASK) / WORD_BYTES;
 }
 
-INLINE StoreInFlight *store_at(Core *core, uint64_t address)
+INLINE Ticks load(Core *core, const Task *task, Entry entry, size_t position, Ticks start,
+                  Ticks issue)
 {
-    return &core->stores[address / sizeof(uint64_t) % STORES_IN_FLIGHT];
+    unsigned line = core->plan.lines[position];
+    Ticks done = issue + L1_LATENCY;
+    if (!RARELY(line >= L1_LINES))
+        done = later(done, core->arrivals[line]);
+    else if (line != LINE_SKIPPED)
+        done = access_slowly(core, position, start, done, false);
+    const StoreInFlight *store = &core->stores[word_of(entry) % STORES_IN_FLIGHT];
+    uint32_t wanted = bytes_of(entry), found = wanted & store->bytes;
+    Ticks forwarded = store->ready + (found == wanted ? task->forwarding : FAILED_FORWARDING);
+    return later(done, forwarded & -(Ticks)((store->word == word_of(entry)) & (found != 0)));
 }
 
-INLINE Ticks load(Run *run, Core *core, const Task *task, const Entry *entry, Ticks issue)
+APART void store_more_words(Core *core, Entry entry, Ticks issue)
 {
-    uint64_t address = *entry & ENTRY_ADDRESS_MASK, size = entry_size(*entry);
-    Ticks done = later(issue + L1_LATENCY, access(run, entry, issue, false));
-    const StoreInFlight *store = store_at(core, address);
-    uint64_t offset = address - store->address;
-    if (offset + size - 1 >= store->size + size - 1)
-        return done;
-    bool within = offset < store->size && offset + size <= store->size;
-    return later(done, store->ready + (within ? task->forwarding : FAILED_FORWARDING));
+    uint64_t word = word_of(entry);
+    for (uint64_t end = entry % WORD_BYTES + entry_size(entry); end > WORD_BYTES;) {
+        end -= WORD_BYTES;
+        word++;
+        uint32_t bytes = (uint32_t)((UINT64_C(1) << earlier(end, 32)) - 1);
+        core->stores[word % STORES_IN_FLIGHT] = (StoreInFlight){word, issue, bytes};
+    }
 }
 
-INLINE Ticks store(Run *run, Core *core, const Entry *entry, Ticks issue)
+INLINE Ticks store(Core *core, Entry entry, size_t position, Ticks start, Ticks issue)
 {
-    uint64_t address = *entry & ENTRY_ADDRESS_MASK, size = entry_size(*entry);
+    unsigned line = core->plan.lines[position];
+    if (RARELY(line == LINE_SKIPPED))
+        return issue;
     /* The layout pin gives all of the allocator's own words one address. */
-    StoreInFlight flight = {address, address == PLACE_OF_BOOKKEEPING ? 0 : size, issue};
-    *store_at(core, address) = flight;
-    for (uint64_t offset = sizeof(uint64_t); RARELY(offset < size); offset += sizeof(uint64_t))
-        *store_at(core, address + offset) = flight;
-    return later(issue, access(run, entry, issue, true));
+    uint64_t word = word_of(entry);
+    uint32_t bytes = bytes_of(entry) & -(uint32_t)(word != PLACE_OF_BOOKKEEPING / WORD_BYTES);
+    core->stores[word % STORES_IN_FLIGHT] = (StoreInFlight){word, issue, bytes};
+    if (RARELY(bytes >> WORD_BYTES))
+        store_more_words(core, entry, issue);
+    return RARELY(line >= L1_LINES) ? access_slowly(core, position, start, issue, true) : issue;
 }
 
 /* ---- Blocks ---- */
 
 /* Returns when the last task is done. */
-INLINE Ticks execute(Run *run, Core *core, const Block *block, const Entry *entries)
+INLINE Ticks execute(Core *core, const Entry *entries, const Turn *turn, Ticks start)
 {
-    const Ticks start = core->dispatch;
+    const Block *block = turn->block;
     Ticks done = 0;
     for (const Task *task = block->tasks, *end = task + block->task_count; task < end; task++) {
-        Ticks time = later(later(core->ready[task->inputs[0]] + task->delays[0],
-                                 core->ready[task->inputs[1]] + task->delays[1]),
-                           start + task->floor);
+        Ticks time =
+            later(later(core->ready[task->inputs[0]] + task->delays[0], start + task->floor),
+                  core->ready[task->inputs[1]] + task->delays[1]);
         if (task->kind != TASK_COMPUTE) {
-            const Entry *entry = &entries[task->entry];
-            if (RARELY(task->kind == TASK_DIVIDE)) {
+            size_t position = turn->position + task->entry;
+            if (task->kind == TASK_LOAD) {
+                time = load(core, task, entries[position], position, start, time);
+            } else if (!RARELY(task->kind == TASK_DIVIDE)) {
+                time = store(core, entries[position], position, start, time);
+            } else {
                 time = later(core->divider, start);
                 core->divider = time + task->floor;
-            } else if (!RARELY(entry_is_note(*entry))) {
-                time = task->kind == TASK_LOAD ? load(run, core, task, entry, time)
-                                               : store(run, core, entry, time);
             }
         }
         core->ready[task->result] = time;
@@ -266,139 +229,118 @@ INLINE Ticks execute(Run *run, Core *core, const Block *block, const Entry *entr
     return done;
 }
 
-INLINE void mark_window(Core *core, unsigned micro_ops)
+INLINE void use_window(Core *core, Clocks *clocks, unsigned room)
 {
-    uint64_t mark = core->micro_ops / WINDOW_STRIDE;
-    core->micro_ops += micro_ops;
-    uint64_t last = core->micro_ops / WINDOW_STRIDE;
-    while (RARELY(++mark < last))
-        core->retired_by[mark % WINDOW_MARKS] = core->retire;
-    core->retired_by[last % WINDOW_MARKS] = core->retire;
-    uint64_t oldest = (core->micro_ops - WINDOW) / WINDOW_STRIDE;
-    core->dispatch = later(core->dispatch, core->retired_by[oldest % WINDOW_MARKS]);
+    uint64_t first = clocks->window_used / WINDOW_STRIDE;
+    clocks->window_used += room;
+    uint64_t last = clocks->window_used / WINDOW_STRIDE;
+    /* Marks beyond the last are written again before they are read. */
+    core->retired_by[(first + 1) % WINDOW_MARKS] = clocks->retire;
+    core->retired_by[last % WINDOW_MARKS] = clocks->retire;
+    for (uint64_t mark = first + 2; RARELY(mark < last); mark++)
+        core->retired_by[mark % WINDOW_MARKS] = clocks->retire;
+    clocks->dispatch =
+        later(clocks->dispatch, core->retired_by[(last - WINDOW / WINDOW_STRIDE) % WINDOW_MARKS]);
 }
 
-static void book_common(Run *run)
+/* What most blocks cost. It is booked only when the origin changes. */
+typedef struct {
+    Ticks work, waiting;
+    uint64_t branches;
+} Common;
+
+APART void book_common(Core *core, Ticks work, Ticks waiting, uint64_t branches)
 {
-    Tally *tally = &run->core->tally;
-    if ((run->work | run->waiting | run->branches) == 0)
-        return;
-    tally_time(tally, run->origin, METRIC_WORK_CYCLES, run->work);
-    tally_time(tally, run->origin, METRIC_DEPENDENCY_CYCLES, run->waiting);
-    tally_count(tally, run->origin, METRIC_BRANCHES, run->branches);
-    run->work = run->waiting = run->branches = 0;
+    if ((work | waiting | branches) != 0)
+        tally_common(&core->tally, core->origin, work, waiting, branches);
 }
 
-/* Books what few blocks have. Returns what is left of the time that the block waited. */
-static Ticks book_unusual(Run *run, const Block *block, Ticks waited)
+/* Books what few blocks have. Returns the work that is still to be booked. */
+APART Ticks book_unusual(Core *core, const Block *block, Ticks work)
 {
-    Core *core = run->core;
-    if (run->missing != 0) {
-        Ticks for_memory = earlier(waited, run->missing);
-        tally_time(&core->tally, origin_of(run, run->missed), METRIC_MEMORY_CYCLES, for_memory);
-        waited -= for_memory;
-        run->missing = 0;
-    }
-    if (block->serial != 0) {
-        core->dispatch += block->serial;
-        core->retire += block->serial;
-        tally_time(&core->tally, run->origin, METRIC_ATOMIC_CYCLES, block->serial);
-    }
+    Clocks *clocks = &core->clocks;
+    Tally *tally = &core->tally;
+    /* The rounds of a string instruction take no room, so only the first finds that some was. */
+    bool starts_string =
+        block->ending == ENDING_STRING && core->window_at_string != clocks->window_used;
+    if (block->ending == ENDING_STRING)
+        core->window_at_string = clocks->window_used;
+    Ticks start = starts_string ? STRING_START : 0;
+    clocks->dispatch += block->serial + start;
+    clocks->retire += block->serial + start;
+    if (block->serial != 0)
+        tally_time(tally, core->origin, METRIC_ATOMIC_CYCLES, block->serial);
     if (block->unknown_operations != 0)
-        tally_count(&core->tally, run->origin, METRIC_UNKNOWN_OPERATIONS,
-                    block->unknown_operations);
-    return waited;
+        tally_count(tally, core->origin, METRIC_UNKNOWN_OPERATIONS, block->unknown_operations);
+    if (!block->spans_centres)
+        return work + start;
+    tally_spread(tally, block->segment, core->origin.node, METRIC_WORK_CYCLES, work + start);
+    return 0;
 }
 
-/* Rounds of a string instruction count no micro-operations, so only the first finds new ones. */
-INLINE Ticks work_of(Core *core, const Block *block)
+/* Returns how much of the wait was for the block's misses. */
+APART Ticks book_misses(Core *core, Ticks waited)
 {
-    if (!RARELY(block->ending == ENDING_STRING) || core->micro_ops_at_string == core->micro_ops)
-        return block->work;
-    core->micro_ops_at_string = core->micro_ops;
-    return block->work + STRING_START;
+    Ticks for_memory = earlier(waited, core->missing);
+    core->missing = 0;
+    if (for_memory != 0)
+        tally_time(&core->tally, origin_at(core, core->missed), METRIC_MEMORY_CYCLES, for_memory);
+    return for_memory;
 }
 
-/* A segment that spans several lines ends in that of its last instruction. */
-INLINE Origin origin_of_end(const Run *run, const Segment *segment, const Entry *entries)
+/* Returns the block's useful work. `jumping` is the time that the front end lost on the way in. */
+INLINE Ticks retire(Core *core, Clocks *clocks, const Block *block, Ticks done, Ticks jumping)
 {
-    const Tally *tally = &run->core->tally;
-    Centre centre = segment->centre;
-    if (RARELY(centre == 0))
-        centre =
-            tally->simulator->program->steps[segment->first_step + segment->step_count - 1].centre;
-    return tally_origin(tally, centre, (size_t)(entries - run->chunk->entries));
-}
-
-INLINE void run_block(Run *run, Core *core, const Segment *segment, const Entry *entries)
-{
-    Block *block = segment->model;
-    if (RARELY(block->stamp != run->learned->stamp)) {
-        block->branch = find_branch(core, run->pool, block->end);
-        block->stamp = run->learned->stamp;
-    }
-    Ticks jumping = 0;
-    if (core->last.block) {
-        /* Two targets may run into one branch, but then they differ in length. */
-        uint32_t target = block->branch->name + block->micro_ops;
-        jumping = follow_branch(core, run->pool, segment->address, target);
-        run->waiting += core->last.waited;
-    }
-    Origin origin = origin_of_end(run, segment, entries);
-    if (origin.centre != run->origin.centre || origin.node != run->origin.node) {
-        book_common(run);
-        run->origin = origin;
-    }
-
-    fetch(run, entries);
-    for (unsigned i = 0; i < block->later_fetch_count; i++)
-        fetch(run, entries + block_later_fetches(block)[i]);
-    Ticks done = execute(run, core, block, entries), work = work_of(core, block);
-    Ticks in_order = core->retire + work;
-    core->dispatch += work;
-    core->retire = later(later(in_order, core->dispatch), done);
-    Ticks waited = core->retire - in_order;
-    if (RARELY(run->missing | block->serial | block->unknown_operations))
-        waited = book_unusual(run, block, waited);
-    mark_window(core, done > core->dispatch + LONG_WAIT ? block->waiting_room : block->micro_ops);
+    Ticks in_order = clocks->retire + block->work;
+    clocks->dispatch += block->work;
+    clocks->retire = later(later(in_order, clocks->dispatch), done);
+    Ticks waited = clocks->retire - in_order;
+    if (RARELY(core->missing))
+        waited -= book_misses(core, waited);
     jumping = earlier(jumping, waited);
-    work += jumping;
-    waited -= jumping;
-
-    if (RARELY(segment->centre == 0))
-        tally_spread(&core->tally, segment, origin.node, METRIC_WORK_CYCLES, work);
-    else
-        run->work += work;
-    run->branches += block->ending == ENDING_CONDITIONAL || block->ending == ENDING_INDIRECT;
-    bool branches = block->ending >= ENDING_CONDITIONAL;
-    core->last = (Unsettled){branches ? block : NULL, block->branch, origin, waited};
-    run->waiting += branches ? 0 : waited;
+    clocks->waited = waited - jumping;
+    Ticks work = block->work + jumping;
+    if (RARELY(block->unusual)) {
+        core->clocks = *clocks;
+        work = book_unusual(core, block, work);
+        *clocks = core->clocks;
+    }
+    use_window(core, clocks, block->room[done > clocks->dispatch + LONG_WAIT]);
+    return work;
 }
 
-/* A segment that a fault cut short has no description. */
-static void run_remnant(Run *run, const Segment *segment, const Entry *entries)
+APART void run_turns(Core *core)
 {
-    core_settle(run->core, segment->address);
-    Ticks work = (Ticks)segment->work.instructions * TICKS_PER_CYCLE / WIDTH;
-    core_pause(run->core, origin_of_end(run, segment, entries), METRIC_WORK_CYCLES, work);
+    const Plan *plan = &core->plan;
+    const Entry *entries = core->chunk->entries;
+    const uint16_t *code_miss = plan->code_misses;
+    Clocks clocks = core->clocks;
+    Common common = {0};
+    for (const Turn *turn = plan->turns, *end = turn + plan->turn_count; turn < end; turn++) {
+        const Block *block = turn->block;
+        Ticks jumping = steer(core, &clocks, turn->gap);
+        common.waiting += clocks.waited;
+        Origin origin = tally_origin(&core->tally, block->centre, turn->position);
+        if (RARELY((origin.centre ^ core->origin.centre) | (origin.node ^ core->origin.node))) {
+            book_common(core, common.work, common.waiting, common.branches);
+            common = (Common){0};
+            core->origin = origin;
+        }
+        while (RARELY(*code_miss < turn[1].position))
+            wait_for_code(core, &clocks, *code_miss++);
+        Ticks done = execute(core, entries, turn, clocks.dispatch);
+        common.work += retire(core, &clocks, block, done, jumping);
+        common.branches += ending_is_predicted(block->ending);
+    }
+    book_common(core, common.work, common.waiting, common.branches);
+    core->clocks = clocks;
 }
 
 void core_run(Core *core, const Chunk *chunk, const Entry *real)
 {
-    const Simulator *simulator = core->tally.simulator;
-    const Segment *segments = simulator->program->segments;
-    Run run = {core, simulator->pool, core->learned, chunk, real, .origin = core->last.origin};
-    for (const Entry *entry = chunk->entries, *end = entry + chunk->count; entry < end;) {
-        if (RARELY(!entry_is_fetch(*entry))) {
-            entry++;
-            continue;
-        }
-        const Segment *segment = &segments[chunk->sites[fetch_site(*entry)].segment];
-        if (RARELY(!segment->model))
-            run_remnant(&run, segment, entry);
-        else
-            run_block(&run, core, segment, entry);
-        entry += segment->site_count;
-    }
-    book_common(&run);
+    core->chunk = chunk;
+    core->real = real;
+    plan_chunk(&core->plan, core->tally.simulator, &core->learned->memory, chunk);
+    steering_follow(&core->steering, &core->plan);
+    run_turns(core);
 }

@@ -7,52 +7,59 @@
 #ifndef BG_SIM_CPU_CORE_H
 #define BG_SIM_CPU_CORE_H
 
-#include "sim/cpu/block.h"
-#include "sim/cpu/memory.h"
+#include "sim/cpu/steering.h"
 #include "sim/cpu/tally.h"
 
 /* What an outermost region has for itself. It starts small, and grows with what it learns. */
 typedef struct {
     Memory memory;
     Predictor predictor;
-    uint64_t stamp; /* changes when the predictor's branches move */
     uint32_t fractions[PART_COUNT];
     uint32_t heap_pages; /* fresh pages of the heap that it touched */
     bool grew_heap;
 } Learned;
 
+/* The last store to an aligned word. */
 typedef struct {
-    uint64_t address, size;
+    uint64_t word;
     Ticks ready;
+    uint32_t bytes; /* a bit for each that it wrote, from the word's first on */
 } StoreInFlight;
 
-/* The window is followed in strides of instructions, not one by one. */
+/* The window is followed in strides of operations, not one by one. */
 enum { STORES_IN_FLIGHT = 256, WINDOW_STRIDE = 16, WINDOW_MARKS = 64 };
 
-/* The last block that ran. Where its branch went shows only in the next one. */
+/* What changes with every block. */
 typedef struct {
-    const Block *block; /* NULL if there is nothing to settle */
-    Branch *branch;
-    Origin origin;
-    Ticks waited; /* for its values: the cost of a misprediction, if it turns out to be one */
-} Unsettled;
+    Ticks dispatch, retire;
+    Ticks last_taken; /* when the front end last followed a branch */
+    Ticks waited;     /* by the last block: a misprediction's cost, if it turns out to end in one */
+    uint64_t window_used;
+} Clocks;
 
 /* All regions share one pipeline, which is emptied between them. Zeroed, it is ready for
  * core_restart(). Its times only ever grow. */
 typedef struct {
-    Tally tally;
-    Learned *learned;
-    uint64_t stamps;
-
-    Ticks dispatch, retire;
-    Ticks last_taken; /* when the front end last followed a branch */
-    Ticks divider;    /* when it is next free */
-    uint64_t micro_ops, micro_ops_at_string;
-    Unsettled last;
-    Traffic traffic;
-    Ticks retired_by[WINDOW_MARKS];
     Ticks ready[SLOTS];
+    Ticks retired_by[WINDOW_MARKS];
+    Ticks arrivals[L1_LINES];
     StoreInFlight stores[STORES_IN_FLIGHT];
+    Clocks clocks;
+    Ticks divider; /* when it is next free */
+    Traffic traffic;
+    uint64_t window_at_string;
+
+    Learned *learned;
+    Steering steering;
+    Tally tally;
+    Origin origin; /* of the last block's last instruction */
+
+    /* Of the chunk being run. */
+    const Chunk *chunk;
+    const Entry *real;
+    Ticks missing; /* how much later than a hit the block's latest miss was done */
+    size_t missed; /* its position */
+    Plan plan;
 } Core;
 
 /* Empties the pipeline, and runs what follows with this machine's caches and predictors. */

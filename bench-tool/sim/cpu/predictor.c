@@ -37,6 +37,7 @@ static Branch *place_of(const Predictor *predictor, uint64_t address)
 static void grow_branches(Predictor *predictor, Pool *pool)
 {
     Branch *old = predictor->branches;
+    predictor->stamp++;
     size_t old_count = old ? (size_t)1 << predictor->branch_bits : 0;
     predictor->branch_bits = old ? predictor->branch_bits + 1 : FIRST_BRANCH_BITS;
     predictor->branches = pool_take(pool, sizeof(Branch) << predictor->branch_bits);
@@ -160,8 +161,8 @@ static bool missed_by_path(Predictor *predictor, GuessTables *tables, Branch *br
     return missed;
 }
 
-bool predictor_missed_varied(Predictor *predictor, Branch *branch, uint16_t outcome, bool indirect,
-                             Pool *pool)
+bool predictor_missed(Predictor *predictor, Branch *branch, uint16_t outcome, bool indirect,
+                      Pool *pool)
 {
     /* The front end runs straight past a branch that it has never seen. */
     if (branch->outcomes_seen == 0) {

@@ -32,35 +32,34 @@ enum { PATH_LENGTH = 128 };
 
 typedef struct {
     Branch *branches;
+    uint64_t stamp;
     uint32_t branch_bits, branch_count;
     GuessTables directions, targets;
     uint32_t path_end;
     uint32_t path[PATH_LENGTH]; /* a ring of hashes, each of all the branches taken till then */
 } Predictor;
 
-/* Finds or makes a branch's record. Records move when `branch_bits` changes. */
+/* Finds or makes a branch's record. When the records move, `stamp` goes up. */
 Branch *predictor_branch(Predictor *predictor, uint64_t address, Pool *pool);
 
-bool predictor_missed_varied(Predictor *predictor, Branch *branch, uint16_t outcome, bool indirect,
-                             Pool *pool);
-
-/* Learns an outcome, and says whether another was predicted. A branch that has only ever gone
- * one way takes no room in the tables. */
-static inline bool predictor_missed(Predictor *predictor, Branch *branch, uint16_t outcome,
-                                    bool indirect, Pool *pool)
+/* A branch that has only ever gone one way needs no prediction, and takes no room in the tables. */
+static inline bool branch_is_sure_of(const Branch *branch, uint16_t outcome)
 {
-    if (branch->outcomes_seen == 1 && branch->usual.outcome == outcome)
-        return false;
-    return predictor_missed_varied(predictor, branch, outcome, indirect, pool);
+    return (branch->outcomes_seen == 1) & (branch->usual.outcome == outcome);
 }
+
+/* Learns an outcome of which the branch was not sure, and says whether another was predicted. */
+bool predictor_missed(Predictor *predictor, Branch *branch, uint16_t outcome, bool indirect,
+                      Pool *pool);
 
 #define PATH_MULTIPLIER 0x9e3779b5u
 
-static inline void predictor_extend_path(Predictor *predictor, uint32_t name)
+/* Only taken branches make the path. */
+static inline void predictor_extend_path(Predictor *predictor, uint32_t name, bool taken)
 {
-    uint32_t hash = (predictor->path[predictor->path_end] + name) * PATH_MULTIPLIER;
-    predictor->path_end = (predictor->path_end + 1) % PATH_LENGTH;
-    predictor->path[predictor->path_end] = hash;
+    uint32_t end = predictor->path_end;
+    predictor->path[(end + 1) % PATH_LENGTH] = (predictor->path[end] + name) * PATH_MULTIPLIER;
+    predictor->path_end = (end + taken) % PATH_LENGTH;
 }
 
 #endif

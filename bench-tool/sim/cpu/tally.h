@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
     Simulator *simulator;
-    uint32_t fractions[PART_COUNT];
-    uint32_t turn; /* the instruction that gets the next odd cycle of a segment */
+    uint32_t *fractions; /* by part */
+    uint32_t turn;       /* the instruction that gets the next odd cycle of a segment */
 } Tally;
 
 static inline Origin tally_origin(const Tally *tally, Centre centre, size_t position)
@@ -45,14 +45,33 @@ static inline void tally_time(Tally *tally, Origin origin, Metric part, Ticks ti
     tally_count(tally, origin, part, tally_whole_cycles(tally, part, time));
 }
 
+static inline void add_common(uint64_t *row, uint64_t work, uint64_t waiting, uint64_t branches)
+{
+    row[METRIC_WORK_CYCLES] += work;
+    row[METRIC_DEPENDENCY_CYCLES] += waiting;
+    row[METRIC_BRANCHES] += branches;
+}
+
+/* The three metrics that nearly every block has, at once. */
+static inline void tally_common(Tally *tally, Origin origin, Ticks work, Ticks waiting,
+                                uint64_t branches)
+{
+    work = tally_whole_cycles(tally, METRIC_WORK_CYCLES, work);
+    waiting = tally_whole_cycles(tally, METRIC_DEPENDENCY_CYCLES, waiting);
+    add_common(ledger_row(&tally->simulator->by_centre, origin.centre), work, waiting, branches);
+    if (tally->simulator->call_tree)
+        add_common(ledger_row(&tally->simulator->by_node, origin.node), work, waiting, branches);
+}
+
 /* Shares the time evenly among a segment's instructions. */
-static inline void tally_spread(Tally *tally, const Segment *segment, uint32_t node, Metric part,
+static inline void tally_spread(Tally *tally, uint32_t index, uint32_t node, Metric part,
                                 Ticks time)
 {
+    const Segment *segment = &tally->simulator->program->segments[index];
     const Step *steps = &tally->simulator->program->steps[segment->first_step];
     uint64_t cycles = tally_whole_cycles(tally, part, time), count = segment->step_count;
     for (uint64_t i = 0; i < count && i < cycles; i++) {
-        Origin origin = {steps[(tally->turn + i) % count].centre, node};
+        Origin origin = {steps[((tally->turn >> 16) + i) % count].centre, node};
         tally_count(tally, origin, part, cycles / count + (i < cycles % count));
     }
     tally->turn = tally->turn * 0x2c9277b5u + 1;

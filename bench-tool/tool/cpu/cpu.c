@@ -23,8 +23,8 @@ static Bill *bills;
 static void run_chunk(UNUSED Simulator *owner, UNUSED Machine *machine, const Chunk *chunk,
                       const Entry *real)
 {
-    faults_find(&core, chunk, real);
     core_run(&core, chunk, real);
+    faults_find(&core);
 }
 
 static void start(void)
@@ -85,13 +85,13 @@ static Bool returns_bytes_copied(UInt number)
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments)
 {
     recorder_drain();
-    bills[tid].origin = core.last.origin;
+    bills[tid].origin = core.origin;
     if (!simulator.machine)
         return;
     if (answered_by_vdso(number, arguments))
-        core_pause(&core, core.last.origin, METRIC_WORK_CYCLES, VDSO_CALL);
+        core_pause(&core, core.origin, METRIC_WORK_CYCLES, VDSO_CALL);
     else
-        core_pause(&core, core.last.origin, METRIC_KERNEL_CYCLES, SYSTEM_CALL);
+        core_pause(&core, core.origin, METRIC_KERNEL_CYCLES, SYSTEM_CALL);
 }
 
 static void after_syscall(ThreadId tid, UInt number, UWord *arguments, SysRes result)

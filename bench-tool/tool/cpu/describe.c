@@ -440,8 +440,7 @@ void *describe_segment(const IRSB *code, const DecodedSegment *segment)
     }
     Addr end = (Addr)describer.bytes + describer.length;
     Ending ending = describe_ending(&describer, end);
-    Block *block =
-        builder_end(&builder, &tool_pool, ending, end, segment->sites, segment->site_count);
+    Block *block = builder_end(&builder, &tool_pool, ending, end);
     if (ending == ENDING_STRING)
         block->work = string_round_time(&describer);
     return block;

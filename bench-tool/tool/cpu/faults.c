@@ -51,14 +51,13 @@ static void charge(Core *core, const Chunk *chunk, size_t position, Addr address
     tally_time(&core->tally, origin, METRIC_KERNEL_CYCLES, PAGE_FAULT);
 }
 
-void faults_find(Core *core, const Chunk *chunk, const Entry *real)
+void faults_find(Core *core)
 {
-    for (size_t at = 0; at < chunk->count; at++) {
-        /* Fetches and notes count as page 0, so that they cost no branch. */
-        Addr address = real[at] & (real[at] < ENTRY_NOTE_BIT ? ENTRY_ADDRESS_MASK : 0);
-        if (pages_touch(&fresh, address / PAGE_BYTES))
-            charge(core, chunk, at, address);
-    }
+    const Entry *real = core->real;
+    for (const uint16_t *at = core->plan.accesses, *end = at + core->plan.access_count; at < end;
+         at++)
+        if (pages_touch(&fresh, (real[*at] & ENTRY_ADDRESS_MASK) / PAGE_BYTES))
+            charge(core, core->chunk, *at, entry_address(real[*at]));
 }
 
 static void probe(uint64_t first, size_t count, uint8_t *touched)

@@ -7,8 +7,8 @@
 
 void faults_start(Pool *simulation_pool);
 
-/* Charges the first touches in a chunk. */
-void faults_find(Core *core, const Chunk *chunk, const Entry *real);
+/* Charges the first touches in the chunk that the core has just run. */
+void faults_find(Core *core);
 
 /* Catches up with what was touched while nothing was simulated, or by the kernel. */
 void faults_review(void);
