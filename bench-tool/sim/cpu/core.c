@@ -33,6 +33,8 @@ void core_restart(Core *core, Simulator *simulator, Machine *machine)
     if (!machine->processor)
         machine->processor = new_learned(simulator->pool);
     core->learned = machine->processor;
+    if (simulator->layout)
+        simulator->layout->serials = core->serials;
     core->tally = (Tally){.simulator = simulator, .fractions = core->learned->fractions};
     steering_restart(&core->steering, &core->learned->predictor, simulator->pool);
     Ticks now = core->clocks.retire + LONG_AGO;
@@ -100,17 +102,6 @@ INLINE void wait_for_code(Core *core, Clocks *clocks, size_t position)
 
 /* ---- Loads and stores ---- */
 
-/* The layout pin lines heap blocks up in order of first use, which would make every walk through
- * them look sequential. The order of allocation is as stable, and tells what really lies next. */
-static uint32_t node_number(const Core *core, size_t position)
-{
-    Layout *layout = core->tally.simulator->layout;
-    if (!layout)
-        return 0;
-    const Unit *block = block_map_find(&layout->blocks, entry_address(core->real[position]));
-    return block && block->size <= 512 ? block->serial : 0;
-}
-
 /* Returns when a load has this line, or when a store to it may retire. */
 static Ticks reach_line(Core *core, Request *request, unsigned touched, bool store)
 {
@@ -127,11 +118,11 @@ static Ticks reach_line(Core *core, Request *request, unsigned touched, bool sto
 APART Ticks access_slowly(Core *core, size_t position, Ticks dispatch, Ticks hit, bool store)
 {
     const Entry *entry = &core->chunk->entries[position];
-    unsigned distance = *entry >> 48 & ENTRY_MAX_DISTANCE;
+    unsigned distance = *entry >> ENTRY_KEY_SHIFT & ENTRY_MAX_DISTANCE;
     Request request = {
         .line = entry_address(*entry) / LINE_BYTES,
         .instruction = (uint32_t) * (entry - distance) + distance,
-        .node = node_number(core, position),
+        .node = core->serials[position],
         .dispatch = dispatch,
         .issue = store ? hit : hit - L1_LATENCY,
     };
@@ -152,8 +143,8 @@ APART Ticks access_slowly(Core *core, size_t position, Ticks dispatch, Ticks hit
 /* A bit for each byte, counted from the start of the word in which the access begins. */
 INLINE uint32_t bytes_of(Entry entry)
 {
-    return (uint32_t)(((UINT64_C(2) << (entry >> ENTRY_SIZE_SHIFT) % 64) - 1)
-                      << entry % WORD_BYTES);
+    static const uint32_t by_size[8] = {1, 3, 0xf, 0xff, 0xffff, ~0u, ~0u, ~0u};
+    return by_size[entry >> ENTRY_SIZE_SHIFT & 7] << entry % WORD_BYTES;
 }
 
 INLINE uint64_t word_of(Entry entry)
@@ -229,18 +220,18 @@ INLINE Ticks execute(Core *core, const Entry *entries, const Turn *turn, Ticks s
     return done;
 }
 
-INLINE void use_window(Core *core, Clocks *clocks, unsigned room)
+INLINE void use_window(Core *core, Clocks *clocks, const Block *block, bool waits)
 {
-    uint64_t first = clocks->window_used / WINDOW_STRIDE;
-    clocks->window_used += room;
-    uint64_t last = clocks->window_used / WINDOW_STRIDE;
-    /* Marks beyond the last are written again before they are read. */
-    core->retired_by[(first + 1) % WINDOW_MARKS] = clocks->retire;
-    core->retired_by[last % WINDOW_MARKS] = clocks->retire;
-    for (uint64_t mark = first + 2; RARELY(mark < last); mark++)
+    uint64_t used = clocks->window_used, least = block->room[false], most = block->room[true];
+    Ticks freed = core->retired_by[(used + least - WINDOW) / WINDOW_STRIDE % WINDOW_MARKS];
+    clocks->dispatch = later(clocks->dispatch, freed);
+    clocks->window_used += waits ? most : least;
+    /* Marks beyond those used are written again before they are read. */
+    uint64_t mark = used / WINDOW_STRIDE + 1;
+    core->retired_by[mark % WINDOW_MARKS] = clocks->retire;
+    core->retired_by[++mark % WINDOW_MARKS] = clocks->retire;
+    while (RARELY(++mark <= clocks->window_used / WINDOW_STRIDE))
         core->retired_by[mark % WINDOW_MARKS] = clocks->retire;
-    clocks->dispatch =
-        later(clocks->dispatch, core->retired_by[(last - WINDOW / WINDOW_STRIDE) % WINDOW_MARKS]);
 }
 
 /* What most blocks cost. It is booked only when the origin changes. */
@@ -305,7 +296,7 @@ INLINE Ticks retire(Core *core, Clocks *clocks, const Block *block, Ticks done, 
         work = book_unusual(core, block, work);
         *clocks = core->clocks;
     }
-    use_window(core, clocks, block->room[done > clocks->dispatch + LONG_WAIT]);
+    use_window(core, clocks, block, done > clocks->dispatch + LONG_WAIT);
     return work;
 }
 

@@ -60,6 +60,11 @@ typedef struct {
     Ticks missing; /* how much later than a hit the block's latest miss was done */
     size_t missed; /* its position */
     Plan plan;
+
+    /* The layout pin lines heap blocks up in order of first use, which would make every walk
+     * through them look sequential. The order of allocation is as stable, and tells what really
+     * lies next. */
+    uint32_t serials[CHUNK_ENTRIES];
 } Core;
 
 /* Empties the pipeline, and runs what follows with this machine's caches and predictors. */

@@ -1,14 +1,15 @@
 /* Searching, filling and growing the first-level cache. A line keeps its way as the sets double. */
 #include "sim/cpu/first_level.h"
 
-enum { HINTS_PER_LINE = 4 };
+enum { SHORTCUTS_PER_LINE = 2, BYTES_PER_LINE = (2 + SHORTCUTS_PER_LINE) * sizeof(uint64_t) };
 
-static void allocate(FirstLevel *cache, Pool *pool, uint32_t lines)
+static void allocate(FirstLevel *cache, Pool *pool, uint64_t lines)
 {
-    cache->lines = pool_take(pool, sizeof(Line) * lines);
-    cache->hints = pool_take(pool, sizeof(uint16_t) * HINTS_PER_LINE * lines);
+    cache->tags = pool_take(pool, BYTES_PER_LINE * lines);
+    cache->last_uses = cache->tags + lines;
+    cache->shortcuts = cache->last_uses + lines;
     cache->line_mask = lines - 1;
-    cache->hint_mask = HINTS_PER_LINE * lines - 1;
+    cache->shortcut_mask = SHORTCUTS_PER_LINE * lines - 1;
 }
 
 void first_level_init(FirstLevel *cache, Pool *pool)
@@ -16,52 +17,44 @@ void first_level_init(FirstLevel *cache, Pool *pool)
     allocate(cache, pool, L1_WAYS);
 }
 
-static Line *set_of(const FirstLevel *cache, uint64_t number)
+/* Where the line is, or else the one in its set that was used least recently. */
+static uint64_t index_for(const FirstLevel *cache, uint64_t number)
 {
-    return &cache->lines[number * L1_WAYS & cache->line_mask];
-}
-
-/* The line's own way, or else the one that was used least recently. */
-static unsigned way_for(const Line *set, uint64_t number)
-{
-    uint64_t least = UINT64_MAX;
+    uint64_t set = number * L1_WAYS & cache->line_mask, least = UINT64_MAX;
 #pragma GCC unroll 8
-    for (unsigned way = 0; way < L1_WAYS; way++) {
-        uint64_t age = (set[way].last_use + 1) & -(uint64_t)(set[way].tag != number + 1);
-        least = earlier(least, age * L1_WAYS + way);
+    for (uint64_t way = 0; way < L1_WAYS; way++) {
+        uint64_t other = -(uint64_t)(cache->tags[set + way] != number + 1);
+        least = earlier(least, ((cache->last_uses[set + way] + 1) & other) * L1_WAYS + way);
     }
-    return least % L1_WAYS;
-}
-
-static unsigned remember(FirstLevel *cache, uint64_t number, unsigned way)
-{
-    return cache->hints[number & cache->hint_mask] = (uint16_t)(number % L1_SETS * L1_WAYS + way);
+    return set + least % L1_WAYS;
 }
 
 static void double_sets(FirstLevel *cache, Pool *pool)
 {
     FirstLevel old = *cache;
-    uint32_t count = old.line_mask + 1;
+    uint64_t count = old.line_mask + 1;
     allocate(cache, pool, 2 * count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (old.lines[i].tag != 0) {
-            set_of(cache, old.lines[i].tag - 1)[i % L1_WAYS] = old.lines[i];
-            remember(cache, old.lines[i].tag - 1, i % L1_WAYS);
-        }
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t index = i + (old.tags[i] != 0 ? (old.tags[i] - 1) * L1_WAYS & count : 0);
+        cache->tags[index] = old.tags[i];
+        cache->last_uses[index] = old.last_uses[i];
     }
-    pool_give(pool, old.lines, sizeof(Line) * count);
-    pool_give(pool, old.hints, sizeof(uint16_t) * HINTS_PER_LINE * count);
+    pool_give(pool, old.tags, BYTES_PER_LINE * count);
 }
 
 unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number)
 {
-    for (;; double_sets(cache, pool)) {
-        unsigned way = way_for(set_of(cache, number), number);
-        Line *line = &set_of(cache, number)[way];
-        bool missed = line->tag != number + 1;
-        if (cache->line_mask + 1 == L1_LINES || !missed || line->tag == 0) {
-            *line = (Line){number + 1, ++cache->uses};
-            return remember(cache, number, way) + missed * LINE_MISSED;
-        }
+    uint64_t tag = number + 1, index = index_for(cache, number);
+    while (cache->line_mask + 1 < L1_LINES && cache->tags[index] != tag &&
+           cache->tags[index] != 0) {
+        double_sets(cache, pool);
+        index = index_for(cache, number);
     }
+    uint64_t evicted = cache->tags[index], place = number % L1_SETS * L1_WAYS + index % L1_WAYS;
+    uint64_t *stale = &cache->shortcuts[evicted & cache->shortcut_mask];
+    *stale &= -(uint64_t)(*stale / L1_LINES != evicted);
+    cache->shortcuts[tag & cache->shortcut_mask] = tag * L1_LINES + place;
+    cache->tags[index] = tag;
+    cache->last_uses[index] = ++cache->uses;
+    return (unsigned)place + (evicted != tag) * LINE_MISSED;
 }

@@ -14,14 +14,9 @@ enum { L1_LINES = L1_BYTES / LINE_BYTES, L1_SETS = L1_LINES / L1_WAYS };
 enum { LINE_MISSED = L1_LINES };
 
 typedef struct {
-    uint64_t tag; /* the line's number plus 1, or 0 when empty */
-    uint64_t last_use;
-} Line;
-
-typedef struct {
-    Line *lines;     /* by set */
-    uint16_t *hints; /* by the low bits of a line's number: its place when last touched */
-    uint32_t line_mask, hint_mask;
+    uint64_t *tags, *last_uses; /* by set and way; a tag is a line's number plus 1, or 0 */
+    uint64_t *shortcuts; /* by the low bits of a tag: that tag times L1_LINES, plus its place */
+    uint64_t line_mask, shortcut_mask;
     uint64_t uses;
 } FirstLevel;
 
@@ -29,15 +24,20 @@ void first_level_init(FirstLevel *cache, Pool *pool);
 
 unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number);
 
-/* Touches a line, given by its number. */
-static inline unsigned first_level_touch(FirstLevel *cache, Pool *pool, uint64_t number)
+/* Touches a line, given by its number. `copy` is the caller's copy of the cache, for the compiler
+ * to keep in registers; its `uses` must be put back afterwards. */
+static inline unsigned first_level_touch(FirstLevel *cache, FirstLevel *copy, Pool *pool,
+                                         uint64_t number)
 {
-    unsigned place = cache->hints[number & cache->hint_mask];
-    Line *line = &cache->lines[place & cache->line_mask];
-    if (__builtin_expect(line->tag != number + 1, 0))
-        return first_level_search(cache, pool, number);
-    line->last_use = ++cache->uses;
-    return place;
+    uint64_t place = copy->shortcuts[(number + 1) & copy->shortcut_mask] - (number + 1) * L1_LINES;
+    if (__builtin_expect(place < L1_LINES, 1)) {
+        copy->last_uses[place & copy->line_mask] = ++copy->uses;
+        return (unsigned)place;
+    }
+    cache->uses = copy->uses;
+    place = first_level_search(cache, pool, number);
+    *copy = *cache;
+    return (unsigned)place;
 }
 
 #endif

@@ -29,6 +29,13 @@ static uint64_t physical(uint64_t line)
     return line ^ (page >> 5 ^ page >> 10 ^ page >> 15) * LINES_PER_PAGE;
 }
 
+void memory_expect(const Memory *memory, uint64_t line)
+{
+    __builtin_prefetch(cache_set(&memory->l2, physical(line)));
+    __builtin_prefetch(cache_set(&memory->l3, physical(line)));
+    __builtin_prefetch(cache_set(&memory->l3, physical(line)) + L3_WAYS / 2);
+}
+
 static Level find(Memory *memory, Pool *pool, uint64_t line)
 {
     line = physical(line);

@@ -28,7 +28,8 @@ enum {
     CODE_FROM_L2 = CYCLES(6),    /* typical: half of L2's latency, as fetch runs ahead */
     PREDICTOR_TABLES = 6,        /* typical of TAGE */
     PREDICTOR_TABLE_BITS = 11,   /* tuned */
-    TARGET_TABLE_BITS = 9,       /* typical: 3,072 indirect targets in all */
+    SETTLED_STREAK = 64,   /* tuned: a branch that goes one way so often leaves the tables alone */
+    TARGET_TABLE_BITS = 9, /* typical: 3,072 indirect targets in all */
 
     /* Loads and stores */
     LINE_BYTES = 64,
@@ -92,7 +93,7 @@ typedef enum {
     X(MOVE, 0, PORT_NONE, 0)                                 \
     X(LOAD, 0, PORT_LOAD, 0.4)                               \
     X(STORE, 0, PORT_STORE, 0.6)                             \
-    X(INTEGER, 1, PORT_INTEGER, 0.28)                        \
+    X(INTEGER, 1, PORT_INTEGER, 0.25)                        \
     X(VECTOR, 1, PORT_VECTOR, 0.33)                          \
     X(BIT_SCAN, 2.5, PORT_INTEGER, 0.5)                      \
     X(MULTIPLY, 3, PORT_MULTIPLIER, 1)                       \

@@ -29,71 +29,81 @@ static Block *find_block(const Simulator *simulator, uint32_t site)
     return block;
 }
 
-static size_t sort_entries(Plan *plan, const Chunk *chunk, uint16_t *fetches)
+static void mark_fetches(Plan *plan, const Chunk *chunk)
 {
-    const Entry *entries = chunk->entries;
-    size_t fetch_count = 0, access_count = 0;
-    for (size_t at = 0, count = chunk->count; at < count; at++) {
-        fetches[fetch_count] = plan->accesses[access_count] = (uint16_t)at;
-        fetch_count += entry_is_fetch(entries[at]);
-        access_count += entries[at] < ENTRY_NOTE_BIT;
-        plan->lines[at] = LINE_SKIPPED;
+    for (size_t first = 0; first < chunk->count; first += SPAN) {
+        uint64_t fetches = 0, all = UINT64_MAX >> (SPAN - earlier(SPAN, chunk->count - first));
+        const Entry *entries = chunk->entries + first;
+#pragma GCC unroll 8
+        for (size_t left = earlier(SPAN, chunk->count - first); left > 0; left--)
+            fetches = 2 * fetches + entry_is_fetch(entries[left - 1]);
+        plan->fetches[first / SPAN] = fetches;
+        plan->others[first / SPAN] = all & ~fetches;
     }
-    plan->access_count = access_count;
-    return fetch_count;
 }
 
-static void list_turns(Plan *plan, const Simulator *simulator, const Chunk *chunk,
-                       const uint16_t *fetches, size_t count)
+static void list_turns(Plan *plan, const Simulator *simulator, const Chunk chunk)
 {
     POOL_RESERVE(simulator->pool, plan->block_of_site, plan->site_capacity,
                  simulator->program->site_capacity);
-    const Entry *entries = chunk->entries;
     Block **blocks = plan->block_of_site;
     Turn *turn = plan->turns;
-    for (const uint16_t *at = fetches; at < fetches + count; at++) {
-        uint32_t site = fetch_site(entries[*at]);
+    FOR_EACH_POSITION(at, plan->fetches, chunk.count)
+    {
+        uint32_t site = fetch_site(chunk.entries[at]);
         if (RARELY(!blocks[site]))
             blocks[site] = find_block(simulator, site);
         Block *block = turn->block = blocks[site];
         __builtin_prefetch(block);
-        turn->position = *at;
+        turn->position = (uint32_t)at;
         turn += block != &no_block;
     }
-    turn->position = (uint32_t)chunk->count;
+    turn->position = (uint32_t)chunk.count;
     plan->turn_count = (size_t)(turn - plan->turns);
 }
 
-static void touch_code(Plan *plan, FirstLevel *cache, Pool *pool, const Chunk chunk,
-                       const uint16_t *fetches, size_t count)
+static void touch_code(Plan *plan, Memory *memory, Pool *pool, const Chunk chunk)
 {
+    FirstLevel cache = memory->code;
     uint16_t *miss = plan->code_misses;
-    for (const uint16_t *at = fetches; at < fetches + count; at++) {
-        *miss = *at;
-        miss += first_level_touch(cache, pool, code_line(&chunk, *at)) / LINE_MISSED;
-    }
-    *miss = (uint16_t)chunk.count;
-}
-
-static void touch_data(Plan *plan, FirstLevel *cache, Pool *pool, const Entry *entries)
-{
-    for (const uint16_t *at = plan->accesses, *end = at + plan->access_count; at < end; at++) {
-        size_t position = *at;
-        Entry entry = entries[position];
-        uint64_t line = (entry & ENTRY_ADDRESS_MASK) / LINE_BYTES;
-        plan->lines[position] = (uint16_t)first_level_touch(cache, pool, line);
-        if (RARELY(entry % LINE_BYTES + (entry >> ENTRY_SIZE_SHIFT) >= LINE_BYTES)) {
-            plan->lines[position] |= LINE_STRADDLED;
-            plan->second_lines[position] = (uint16_t)first_level_touch(cache, pool, line + 1);
+    FOR_EACH_POSITION(at, plan->fetches, chunk.count)
+    {
+        if (RARELY(first_level_touch(&memory->code, &cache, pool, code_line(&chunk, at)) &
+                   LINE_MISSED)) {
+            memory_expect(memory, code_line(&chunk, at));
+            *miss++ = (uint16_t)at;
         }
     }
+    *miss = (uint16_t)chunk.count;
+    memory->code.uses = cache.uses;
+}
+
+static void touch_data(Plan *plan, Memory *memory, Pool *pool, const Chunk chunk)
+{
+    FirstLevel cache = memory->data;
+    FOR_EACH_POSITION(at, plan->others, chunk.count)
+    {
+        Entry entry = chunk.entries[at];
+        uint64_t line = (entry & ENTRY_ADDRESS_MASK) / LINE_BYTES;
+        unsigned touched = RARELY(entry_is_note(entry))
+                               ? LINE_SKIPPED
+                               : first_level_touch(&memory->data, &cache, pool, line);
+        if (RARELY(touched & LINE_MISSED))
+            memory_expect(memory, line);
+        if (RARELY(entry % LINE_BYTES + entry_size(entry) > LINE_BYTES)) {
+            touched |= LINE_STRADDLED;
+            plan->second_lines[at] =
+                (uint16_t)first_level_touch(&memory->data, &cache, pool, line + 1);
+        }
+        plan->lines[at] = (uint16_t)touched;
+    }
+    memory->data.uses = cache.uses;
 }
 
 void plan_chunk(Plan *plan, const Simulator *simulator, Memory *memory, const Chunk *chunk)
 {
-    uint16_t fetches[CHUNK_ENTRIES + 1];
-    size_t fetch_count = sort_entries(plan, chunk, fetches);
-    list_turns(plan, simulator, chunk, fetches, fetch_count);
-    touch_code(plan, &memory->code, simulator->pool, *chunk, fetches, fetch_count);
-    touch_data(plan, &memory->data, simulator->pool, chunk->entries);
+    mark_fetches(plan, chunk);
+    list_turns(plan, simulator, *chunk);
+    touch_code(plan, memory, simulator->pool, *chunk);
+    touch_data(plan, memory, simulator->pool, *chunk);
 }

@@ -18,6 +18,15 @@ enum { LINE_STRADDLED = 2 * LINE_MISSED, LINE_SKIPPED = 4 * LINE_MISSED };
 /* In Turn.gap. */
 enum { MISPREDICTED = 1 };
 
+enum { SPAN = 64 };
+
+/* Runs the statement that follows with `at` set to the position of each bit in `masks`. */
+#define FOR_EACH_POSITION(at, masks, count)                                       \
+    for (size_t first = 0, at; first < (count); first += SPAN)                    \
+        for (uint64_t left = (masks)[first / SPAN];                               \
+             left != 0 && ((at) = first + (unsigned)__builtin_ctzll(left), true); \
+             left &= left - 1)
+
 /* One run of a block. */
 typedef struct {
     Block *block;
@@ -28,9 +37,8 @@ typedef struct {
 typedef struct {
     Turn turns[CHUNK_ENTRIES + 1]; /* the one after the last has only a position, the chunk's end */
     size_t turn_count;
-    uint16_t accesses[CHUNK_ENTRIES + 1]; /* the positions of the data entries */
-    size_t access_count;
-    uint16_t code_misses[CHUNK_ENTRIES + 1]; /* positions too, up to the chunk's end */
+    uint64_t fetches[CHUNK_ENTRIES / SPAN], others[CHUNK_ENTRIES / SPAN]; /* a bit for each entry */
+    uint16_t code_misses[CHUNK_ENTRIES + 1]; /* positions, up to the chunk's end */
 
     /* By position: what first_level_touch() gave for an access, and for its second line. */
     uint16_t lines[CHUNK_ENTRIES], second_lines[CHUNK_ENTRIES];

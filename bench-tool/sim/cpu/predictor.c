@@ -1,8 +1,6 @@
 /* The table of branches, and the tables of guesses by path. */
 #include "sim/cpu/predictor.h"
 
-#include "sim/cpu/parameters.h"
-
 enum { FIRST_BRANCH_BITS = 3, FIRST_TABLE_BITS = 3, SURE = 3 };
 
 #define SQUARE(x) ((uint32_t)((x) * (x)))
@@ -82,26 +80,28 @@ static void grow_tables(GuessTables *tables, Pool *pool)
     pool_give(pool, old.guesses, table_bytes(old.bits));
 }
 
-/* Where each table keeps its guess for one branch on the present path. */
+/* The guesses for one branch on the present path, by length of path. The first is its usual way. */
 typedef struct {
-    Guess *guesses[PREDICTOR_TABLES];
-    uint16_t tags[PREDICTOR_TABLES];
-    unsigned matches; /* a bit for each table */
+    Guess *guesses[1 + PREDICTOR_TABLES];
+    uint16_t tags[1 + PREDICTOR_TABLES];
+    unsigned matches; /* a bit for each */
 } Lookup;
 
-static inline void look_up(Lookup *lookup, const Predictor *predictor, const GuessTables *tables,
-                           const Branch *branch)
+static inline void look_up(Lookup *lookup, const Predictor *predictor, GuessTables tables,
+                           Branch *branch)
 {
-    uint32_t whole = predictor->path[predictor->path_end] + branch->name;
-    unsigned matches = 0;
+    uint32_t end = predictor->path_end, whole = predictor->path[end] + branch->name;
+    unsigned matches = 1;
+    lookup->guesses[0] = &branch->usual;
 #pragma GCC unroll 8
-    for (unsigned table = 0; table < PREDICTOR_TABLES; table++) {
-        uint32_t older = predictor->path[(predictor->path_end - paths[table].length) % PATH_LENGTH];
-        uint32_t key = whole - older * paths[table].power;
-        lookup->guesses[table] =
-            &tables->guesses[((uint64_t)table << 32 | key) >> (32 - tables->bits)];
-        lookup->tags[table] = (uint16_t)(key >> 4 | 1);
-        matches |= (unsigned)(lookup->guesses[table]->tag == lookup->tags[table]) << table;
+    for (uint64_t table = 0; table < PREDICTOR_TABLES; table++) {
+        uint32_t key =
+            whole - predictor->path[(end - paths[table].length) % PATH_LENGTH] * paths[table].power;
+        Guess *guess = &tables.guesses[(table << 32 | key) >> (32 - tables.bits)];
+        uint16_t tag = (uint16_t)(key >> 5 | 1);
+        matches |= (unsigned)(guess->tag == tag) << (1 + table);
+        lookup->guesses[1 + table] = guess;
+        lookup->tags[1 + table] = tag;
     }
     lookup->matches = matches;
 }
@@ -117,45 +117,47 @@ static inline void train(Guess *guess, uint16_t outcome)
 }
 
 /* Takes a place on a longer path, or makes those places easier to take next time. */
-static void insert(const Lookup *lookup, unsigned first_table, uint16_t outcome)
+static void insert(const Lookup *lookup, unsigned first, uint16_t outcome)
 {
-    for (unsigned table = first_table; table < PREDICTOR_TABLES; table++) {
-        if (lookup->guesses[table]->useful == 0) {
-            *lookup->guesses[table] = (Guess){.tag = lookup->tags[table], .outcome = outcome};
+    for (unsigned i = first; i <= PREDICTOR_TABLES; i++) {
+        if (lookup->guesses[i]->useful == 0) {
+            *lookup->guesses[i] = (Guess){.tag = lookup->tags[i], .outcome = outcome};
             return;
         }
     }
-    for (unsigned table = first_table; table < PREDICTOR_TABLES; table++)
-        lookup->guesses[table]->useful--;
+    for (unsigned i = first; i <= PREDICTOR_TABLES; i++)
+        lookup->guesses[i]->useful--;
 }
 
-/* One more than the table with the longest path among the matches, or 0. */
 static unsigned longest(unsigned matches)
 {
-    return 31 - (unsigned)__builtin_clz(2 * matches + 1);
+    return 31 - (unsigned)__builtin_clz(matches | 1);
 }
 
 static bool missed_by_path(Predictor *predictor, GuessTables *tables, Branch *branch,
                            uint16_t outcome)
 {
     Lookup lookup;
-    look_up(&lookup, predictor, tables, branch);
-    unsigned first = longest(lookup.matches),
-             second = longest(lookup.matches & ~(1u << first >> 1));
-    Guess *best = first ? lookup.guesses[first - 1] : &branch->usual;
-    Guess *other = second ? lookup.guesses[second - 1] : &branch->usual;
+    look_up(&lookup, predictor, *tables, branch);
+    unsigned first = longest(lookup.matches);
+    Guess *best = lookup.guesses[first],
+          *other = lookup.guesses[longest(lookup.matches ^ 1u << first)];
+    bool best_right = best->outcome == outcome, other_right = other->outcome == outcome;
+    bool proven = best->confidence != 0;
+    best->useful += best_right & !other_right & (best->useful < SURE);
+    if (__builtin_expect(best_right & proven, 1)) {
+        best->confidence += best->confidence < SURE;
+        return false;
+    }
 
     /* A guess that has not yet been right twice running is trusted less than a shorter path's. */
-    bool unproven = best->confidence == 0;
-    bool missed = (unproven ? other : best)->outcome != outcome;
-    bool best_right = best->outcome == outcome;
-    if (best->outcome != other->outcome)
-        best->useful = best_right ? best->useful + (best->useful < SURE) : best->useful >> 1;
+    bool missed = proven || !other_right;
+    best->useful >>= other_right & !best_right;
     if (missed && !best_right) {
-        insert(&lookup, first, outcome);
+        insert(&lookup, first + 1, outcome);
         tables->insertions++;
     }
-    if (unproven && other != best)
+    if (!proven && other != best)
         train(other, outcome);
     train(best, outcome);
     return missed;
@@ -165,12 +167,14 @@ bool predictor_missed(Predictor *predictor, Branch *branch, uint16_t outcome, bo
                       Pool *pool)
 {
     /* The front end runs straight past a branch that it has never seen. */
-    if (branch->outcomes_seen == 0) {
-        branch->outcomes_seen = 1;
+    if (branch->streak == 0) {
         branch->usual = (Guess){.outcome = outcome, .confidence = 1};
+        branch->last = outcome;
+        branch->streak = SETTLED_STREAK;
         return indirect || outcome != 0;
     }
-    branch->outcomes_seen = 2;
+    branch->streak = (uint8_t)(1 + (branch->streak & -(branch->last == outcome)));
+    branch->last = outcome;
     GuessTables *tables = indirect ? &predictor->targets : &predictor->directions;
     uint32_t full_bits = indirect ? TARGET_TABLE_BITS : PREDICTOR_TABLE_BITS;
     if (tables->bits < full_bits &&

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "sim/cpu/parameters.h"
 #include "sim/pool.h"
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     uint64_t address; /* 0 in a free place */
     uint32_t name;    /* its number, scrambled */
     Guess usual;
-    uint8_t outcomes_seen; /* 0, 1, or 2 for more */
+    uint16_t last;  /* outcome */
+    uint8_t streak; /* of that outcome, up to SETTLED_STREAK; 0 before the first */
 } Branch;
 
 /* A table for each length of path. They start empty and double until full size. */
@@ -42,10 +44,11 @@ typedef struct {
 /* Finds or makes a branch's record. When the records move, `stamp` goes up. */
 Branch *predictor_branch(Predictor *predictor, uint64_t address, Pool *pool);
 
-/* A branch that has only ever gone one way needs no prediction, and takes no room in the tables. */
+/* A branch that has long gone one way, or always, needs no prediction, and takes no room in the
+ * tables. */
 static inline bool branch_is_sure_of(const Branch *branch, uint16_t outcome)
 {
-    return (branch->outcomes_seen == 1) & (branch->usual.outcome == outcome);
+    return (branch->streak == SETTLED_STREAK) & (branch->last == outcome);
 }
 
 /* Learns an outcome of which the branch was not sure, and says whether another was predicted. */

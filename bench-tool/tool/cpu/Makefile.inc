@@ -8,5 +8,7 @@ tool_sources += \
 	%D%/faults.h \
 	%D%/guest.c \
 	%D%/guest.h \
+	%D%/kernel.c \
+	%D%/kernel.h \
 	%D%/operations.c \
 	%D%/operations.h

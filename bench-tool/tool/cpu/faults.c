@@ -5,6 +5,7 @@
 #include "tool/cpu/faults.h"
 
 #include "sim/cpu/pages.h"
+#include "tool/pin/syscall.h"
 
 enum {
     /* malloc asks for 128 KiB more than it needs, so up to this much of the heap is fresh or not by
@@ -22,21 +23,11 @@ static FreshPages fresh;
 static Pool *pool;
 static Addr heap_start, heap_end;
 
-static long call_kernel(long number, UWord first, UWord second, UWord third)
-{
-    register UWord fourth __asm__("r10") = 0, fifth __asm__("r8") = 0;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"(first), "S"(second), "d"(third), "r"(fourth), "r"(fifth)
-                     : "rcx", "r11", "memory");
-    return number;
-}
-
 void faults_start(Pool *simulation_pool)
 {
     pool = simulation_pool;
     /* With huge pages, one touch would make a host-dependent number of pages look touched. */
-    call_kernel(__NR_prctl, LINUX_PR_SET_THP_DISABLE, 1, 0);
+    TOOL_SYSCALL(__NR_prctl, LINUX_PR_SET_THP_DISABLE, 1);
 }
 
 static void charge(Core *core, const Chunk *chunk, size_t position, Addr address)
@@ -54,15 +45,18 @@ static void charge(Core *core, const Chunk *chunk, size_t position, Addr address
 void faults_find(Core *core)
 {
     const Entry *real = core->real;
-    for (const uint16_t *at = core->plan.accesses, *end = at + core->plan.access_count; at < end;
-         at++)
-        if (pages_touch(&fresh, (real[*at] & ENTRY_ADDRESS_MASK) / PAGE_BYTES))
-            charge(core, core->chunk, *at, entry_address(real[*at]));
+    const size_t count = core->chunk->count;
+    FOR_EACH_POSITION(at, core->plan.others, count)
+    {
+        Addr address = real[at] & ENTRY_ADDRESS_MASK;
+        if (!entry_is_note(real[at]) && pages_touch(&fresh, address / PAGE_BYTES))
+            charge(core, core->chunk, at, address);
+    }
 }
 
 static void probe(uint64_t first, size_t count, uint8_t *touched)
 {
-    if (call_kernel(__NR_mincore, first * PAGE_BYTES, count * PAGE_BYTES, (UWord)touched) != 0)
+    if (TOOL_SYSCALL(__NR_mincore, first * PAGE_BYTES, count * PAGE_BYTES, (UWord)touched) != 0)
         VG_(memset)(touched, 1, count);
 }
 
@@ -70,7 +64,7 @@ void faults_review(void)
 {
     static long reviewed_at;
     struct vki_rusage usage = {0};
-    call_kernel(__NR_getrusage, VKI_RUSAGE_SELF, (UWord)&usage, 0);
+    TOOL_SYSCALL(__NR_getrusage, VKI_RUSAGE_SELF, (UWord)&usage);
     if (usage.ru_minflt == 0 || usage.ru_minflt != reviewed_at)
         pages_review(&fresh, probe);
     reviewed_at = usage.ru_minflt;
