@@ -1,6 +1,8 @@
 """--format=cachegrind, callgrind and folded, read by Valgrind's annotators and flamegraph.pl."""
 
+import json
 import re
+from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,7 +21,7 @@ from formats.results import (
     timed,
 )
 
-from support.build import configured, run
+from support.build import COMMAND, compile_program, configured, run
 
 FLAMEGRAPH = Path("/usr/share/perl5/Devel/NYTProf/flamegraph.pl")
 ANNOTATORS = {"cachegrind": "cg_annotate", "callgrind": "callgrind_annotate"}
@@ -164,3 +166,28 @@ def test_flamegraph_reads_folded_stacks(show):
 def test_refusals_name_the_cure(show, kind, words, cure):
     assert show(kind, *words, status=2) == ""
     assert cure in show.errors
+
+
+@pytest.fixture(scope="module")
+def measured(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("measured")
+    program = compile_program(Path(__file__).with_name("measured.c"), folder / "measured", "-O1")
+    done = run([COMMAND, "run", "--detail=stacks", "--format=json", "--", program], cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+@both
+def test_a_real_run_s_functions_keep_their_costs(show, measured, kind):
+    (spin,) = (each for each in measured["total"]["functions"] if each["name"] == "spin")
+    counts = annotated(show, kind, show(kind, measured), "--auto=no")
+    assert counts["PROGRAM TOTALS"] == measured["total"]["metrics"]["instructions"]
+    assert cost_of(counts, "spin") == spin["counts"][0]
+
+
+def test_a_real_run_s_stacks_add_up_to_its_outermost_regions(show, measured):
+    sums = Counter()
+    for stack, count in (each.rsplit(" ", 1) for each in show("folded", measured).splitlines()):
+        sums[stack.split(";")[0]] += int(count)
+    costs = {each["name"]: each["metrics"]["instructions"] for each in measured["regions"]}
+    assert sums == {"recursive": costs["recursive"], "outer": costs["outer"]}

@@ -7,7 +7,7 @@ from support.build import COMMAND
 FORMATS = (
     "text json markdown html junit csv go bencher github-benchmark cachegrind callgrind folded"
 )
-COUNTS = (2_000, 20_000)
+COUNTS = (1_000, 10_000)
 
 
 def run(bench: Bench) -> None:
