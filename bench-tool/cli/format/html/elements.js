@@ -8,25 +8,36 @@ function h(selector, ...rest) {
     const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
     for (const [name, value] of Object.entries(attributes)) {
         if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-        else if (name === "style") for (const key in value) element.style.setProperty(key, value[key]);
-        else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+        else if (name === "style")
+            for (const key in value) element.style.setProperty(key, value[key]);
+        else if (value !== false && value != null)
+            element.setAttribute(name, value === true ? "" : value);
     }
     return fill(element, rest);
 }
 
 function fill(element, ...children) {
     element.replaceChildren();
-    for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+    for (const child of children.flat(Infinity))
+        if (child != null && child !== false) element.append(child);
     return element;
 }
 
 function card(id, title, tools, ...content) {
-    return h("section.card", { id }, h("div.card-head", h("h3", title), h("div.tools", tools)), content);
+    return h(
+        "section.card",
+        { id },
+        h("div.card-head", h("h3", title), h("div.tools", tools)),
+        content,
+    );
 }
 
 function searchBox(label, onChange, value = "") {
     return h("input", {
-        type: "search", placeholder: label, "aria-label": label, value,
+        type: "search",
+        placeholder: label,
+        "aria-label": label,
+        value,
         oninput: (event) => onChange(event.target.value.toLowerCase()),
     });
 }

@@ -13,7 +13,15 @@ class FrameTree {
     }
 
     add(parent, label, fn) {
-        const frame = { parent, label, fn, children: new Map(), own: { before: 0, after: 0 }, before: 0, after: 0 };
+        const frame = {
+            parent,
+            label,
+            fn,
+            children: new Map(),
+            own: { before: 0, after: 0 },
+            before: 0,
+            after: 0,
+        };
         this.frames.push(frame);
         return frame;
     }
@@ -47,7 +55,11 @@ function addStacks(tree, region, stacks, side, metric) {
 /* Without stacks, functions stand under the kind of code that they are. */
 function addFunctions(tree, region, metric) {
     for (const fn of region.functions) {
-        const frame = tree.child(tree.child(tree.root, data.codes[fn.code], null), nameOf(fn.name), fn);
+        const frame = tree.child(
+            tree.child(tree.root, data.codes[fn.code], null),
+            nameOf(fn.name),
+            fn,
+        );
         frame.own = { before: cost(fn.before, metric) ?? 0, after: cost(fn.after, metric) ?? 0 };
     }
 }
@@ -65,10 +77,14 @@ function frameTree(region, metric) {
     tree.estimated = Boolean(tree.compared && region.stacks && !region.stacksBefore);
     if (!region.stacks) addFunctions(tree, region, metric);
     else addStacks(tree, region, region.stacks, "after", metric);
-    if (region.stacks && region.stacksBefore) addStacks(tree, region, region.stacksBefore, "before", metric);
+    if (region.stacks && region.stacksBefore)
+        addStacks(tree, region, region.stacksBefore, "before", metric);
     if (tree.estimated) estimateBefore(tree, metric);
     tree.sum();
-    tree.largestChange = tree.frames.reduce((most, frame) => Math.max(most, Math.abs(frame.after - frame.before)), 0);
+    tree.largestChange = tree.frames.reduce(
+        (most, frame) => Math.max(most, Math.abs(frame.after - frame.before)),
+        0,
+    );
     return tree;
 }
 
@@ -77,10 +93,11 @@ function frameTree(region, metric) {
 function layOut(focus, side) {
     const boxes = [];
     for (let frame = focus.parent; frame; frame = frame.parent)
-        if (boxes.length < MOST_CALLERS || !frame.parent) boxes.push({ frame, left: 0, width: 1, above: true });
+        if (boxes.length < MOST_CALLERS || !frame.parent)
+            boxes.push({ frame, left: 0, width: 1, above: true });
     boxes.reverse().forEach((box, depth) => (box.depth = depth));
     const pending = [{ frame: focus, left: 0, width: 1, depth: boxes.length }];
-    for (let box; (box = pending.pop()); ) {
+    for (let box; (box = pending.pop());) {
         boxes.push(box);
         let left = box.left;
         for (const frame of [...box.frame.children.values()].sort((a, b) => b[side] - a[side])) {
@@ -94,7 +111,10 @@ function layOut(focus, side) {
 }
 
 function frameColour(tree, frame) {
-    if (!tree.compared) return frame.fn ? `color-mix(in srgb, var(--series-${frame.fn.code}) 42%, var(--card))` : "var(--frame)";
+    if (!tree.compared)
+        return frame.fn
+            ? `color-mix(in srgb, var(--series-${frame.fn.code}) 42%, var(--card))`
+            : "var(--frame)";
     const growth = frame.after - frame.before;
     if (Math.abs(growth) < 0.5) return "var(--frame)";
     const strength = 8 + 92 * Math.sqrt(Math.abs(growth) / tree.largestChange);
@@ -102,17 +122,37 @@ function frameColour(tree, frame) {
 }
 
 function frameFacts(tree, frame, metric) {
-    const facts = [h("code", frame.label), ` ${numberText(frame.after)} (${shareText(frame.after, tree.root.after)})`];
+    const facts = [
+        h("code", frame.label),
+        ` ${numberText(frame.after)} (${shareText(frame.after, tree.root.after)})`,
+    ];
     if (frame.fn) facts.push(`, ${numberText(frame.own.after)} of its own`);
-    if (tree.estimated && frame.fn) facts.push(" · the function's own cost on all paths: ", growthLabel(functionGrowth(frame.fn, metric)));
-    else if (tree.compared && !tree.estimated) facts.push(" · ", growthLabel(frame.after - frame.before), " (", changeLabel(frame.before, frame.after), ")");
+    if (tree.estimated && frame.fn)
+        facts.push(
+            " · the function's own cost on all paths: ",
+            growthLabel(functionGrowth(frame.fn, metric)),
+        );
+    else if (tree.compared && !tree.estimated)
+        facts.push(
+            " · ",
+            growthLabel(frame.after - frame.before),
+            " (",
+            changeLabel(frame.before, frame.after),
+            ")",
+        );
     return facts;
 }
 
 function flameLegend(tree) {
-    const key = (colour, label) => h("span", h("i.swatch", { style: { background: colour } }), label);
-    if (!tree.compared) return data.codes.map((label, code) => key(frameColour(tree, { fn: { code } }), label));
-    return [key("var(--frame-worse)", "grew"), key("var(--frame)", "unchanged"), key("var(--frame-better)", "shrank")];
+    const key = (colour, label) =>
+        h("span", h("i.swatch", { style: { background: colour } }), label);
+    if (!tree.compared)
+        return data.codes.map((label, code) => key(frameColour(tree, { fn: { code } }), label));
+    return [
+        key("var(--frame-worse)", "grew"),
+        key("var(--frame)", "unchanged"),
+        key("var(--frame-better)", "shrank"),
+    ];
 }
 
 function flameCard(region) {
@@ -120,7 +160,9 @@ function flameCard(region) {
     const tree = frameTree(region, metric);
     if (tree.root.after === 0 && tree.root.before === 0) return null;
     const graph = h("div.flame");
-    const hint = region.stacks ? "Click a frame to zoom in, and a caller to zoom out." : "Measure with --detail=stacks to see who calls whom.";
+    const hint = region.stacks
+        ? "Click a frame to zoom in, and a caller to zoom out."
+        : "Measure with --detail=stacks to see who calls whom.";
     const status = h("p.remark.status", hint);
     const state = { focus: tree.root, side: tree.root.after ? "after" : "before", search: "" };
 
@@ -131,8 +173,17 @@ function flameCard(region) {
             graph.querySelector(".frame:not(.above)").focus({ preventScroll: true });
             if (frame.fn) choose({ function: frame.fn });
         };
-        const style = { left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * FRAME_HEIGHT}px`, background: frameColour(tree, frame) };
-        const element = h("button.frame", { style, title: frame.label, onclick, onmouseenter: describe, onfocus: describe }, h("span", frame.fn ? nameOf(frame.fn.brief) : frame.label));
+        const style = {
+            left: `${100 * left}%`,
+            width: `${100 * width}%`,
+            top: `${depth * FRAME_HEIGHT}px`,
+            background: frameColour(tree, frame),
+        };
+        const element = h(
+            "button.frame",
+            { style, title: frame.label, onclick, onmouseenter: describe, onfocus: describe },
+            h("span", frame.fn ? nameOf(frame.fn.brief) : frame.label),
+        );
         element.classList.toggle("above", Boolean(above));
         element.classList.toggle("faded", !frame.label.toLowerCase().includes(state.search));
         return element;
@@ -146,12 +197,22 @@ function flameCard(region) {
     }
 
     const onchange = (event) => draw({ side: event.target.value, focus: tree.root });
-    const sides = ["after", "before"].map((side) => h("option", { value: side }, `Widths: ${side}`));
+    const sides = ["after", "before"].map((side) =>
+        h("option", { value: side }, `Widths: ${side}`),
+    );
     const tools = [
         h("span.key", flameLegend(tree)),
-        tree.compared && !tree.estimated && h("select", { "aria-label": "Widths", onchange }, sides),
+        tree.compared &&
+            !tree.estimated &&
+            h("select", { "aria-label": "Widths", onchange }, sides),
         searchBox("Find a function", (search) => draw({ search })),
     ];
     draw();
-    return card("flame", `Flame graph: ${metric.label}`, tools, h("div.scroll.padded", graph), status);
+    return card(
+        "flame",
+        `Flame graph: ${metric.label}`,
+        tools,
+        h("div.scroll.padded", graph),
+        status,
+    );
 }

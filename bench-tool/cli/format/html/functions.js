@@ -16,7 +16,11 @@ function functionChangeColumns(metric) {
     const growth = (fn) => functionGrowth(fn, metric);
     return [
         { label: "Growth", value: growth, cell: (fn) => growthLabel(growth(fn)) },
-        { label: "Change", value: (fn) => changeRank(...pair(fn)), cell: (fn) => changeLabel(...pair(fn)) },
+        {
+            label: "Change",
+            value: (fn) => changeRank(...pair(fn)),
+            cell: (fn) => changeLabel(...pair(fn)),
+        },
         numberColumn("Before", (fn) => cost(fn.before, metric)),
     ];
 }
@@ -32,11 +36,21 @@ function functionColumns(region, metric) {
     const value = (fn) => cost(fn[side], metric);
     return [
         { label: "Function", text: true, value: (fn) => nameOf(fn.name), cell: functionName },
-        { label: metric.label, value, cell: (fn) => value(fn) !== null && shareBar(whole && value(fn) / whole, numberText(value(fn))) },
+        {
+            label: metric.label,
+            value,
+            cell: (fn) =>
+                value(fn) !== null && shareBar(whole && value(fn) / whole, numberText(value(fn))),
+        },
         isCompared(region, metric) ? functionChangeColumns(metric) : [],
         numberColumn("Share", value, (part) => shareText(part, whole)),
         metricOf("modelled_cycles") ? numberColumn("Instructions/cycle", instructionsPerCycle) : [],
-        { label: "Code", text: true, value: (fn) => data.codes[fn.code], cell: (fn) => h("span.same", data.codes[fn.code]) },
+        {
+            label: "Code",
+            text: true,
+            value: (fn) => data.codes[fn.code],
+            cell: (fn) => h("span.same", data.codes[fn.code]),
+        },
     ].flat();
 }
 
@@ -58,5 +72,8 @@ function functionsCard(region) {
         isSelected: (fn) => fn === view.function,
         onSelect: (fn) => choose({ function: fn }),
     });
-    return { element: card("functions", "Functions", table.filterBox("Filter functions"), table.element), markSelected: table.markSelected };
+    return {
+        element: card("functions", "Functions", table.filterBox("Filter functions"), table.element),
+        markSelected: table.markSelected,
+    };
 }

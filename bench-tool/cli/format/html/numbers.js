@@ -17,7 +17,11 @@ function shareText(part, whole) {
 }
 
 function timeText(nanoseconds) {
-    const units = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"]];
+    const units = [
+        [1e9, "s"],
+        [1e6, "ms"],
+        [1e3, "µs"],
+    ];
     const [scale, unit] = units.find(([least]) => Math.abs(nanoseconds) >= least) ?? [1, "ns"];
     return `${numberText(nanoseconds / scale)} ${unit}`;
 }

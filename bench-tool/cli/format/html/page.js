@@ -1,16 +1,37 @@
 /* Puts the page together, and redraws the parts that a choice changes. */
 
-const slots = { picker: h("div.picker"), regions: h("div"), region: h("div", { id: "region" }), source: h("div") };
+const slots = {
+    picker: h("div.picker"),
+    regions: h("div"),
+    region: h("div", { id: "region" }),
+    source: h("div"),
+};
 const tables = {};
 
 function metricPicker() {
     const option = (metric) => h("option", { value: metric.key }, metric.label);
-    const group = (label, members) => members.length > 0 && h("optgroup", { label }, members.map(option));
-    return h("label", "Metric",
-        h("select", { id: "metric", onchange: (event) => choose({ metric: metricOf(event.target.value) }) },
-            group("Summary", data.metrics.filter((metric) => metric.summary)),
-            group("Modelled cycles", data.metrics.filter((metric) => metric.part)),
-            group("Caches", data.metrics.filter((metric) => !metric.summary && !metric.part))));
+    const group = (label, members) =>
+        members.length > 0 && h("optgroup", { label }, members.map(option));
+    return h(
+        "label",
+        "Metric",
+        h(
+            "select",
+            { id: "metric", onchange: (event) => choose({ metric: metricOf(event.target.value) }) },
+            group(
+                "Summary",
+                data.metrics.filter((metric) => metric.summary),
+            ),
+            group(
+                "Modelled cycles",
+                data.metrics.filter((metric) => metric.part),
+            ),
+            group(
+                "Caches",
+                data.metrics.filter((metric) => !metric.summary && !metric.part),
+            ),
+        ),
+    );
 }
 
 function drawRegions() {
@@ -21,11 +42,18 @@ function drawRegions() {
 function drawRegion(region) {
     const detailed = region.functions.length > 0;
     tables.functions = detailed ? functionsCard(region) : null;
-    fill(slots.region,
-        h("div.region-head", h("h2", nameOf(region.name)), outcomeTag(region), h("span.same", regionFacts(region))),
+    fill(
+        slots.region,
+        h(
+            "div.region-head",
+            h("h2", nameOf(region.name)),
+            outcomeTag(region),
+            h("span.same", regionFacts(region)),
+        ),
         timingCard(region),
         (region.after || region.before) && summaryOf(region),
-        detailed && [flameCard(region), tables.functions.element, slots.source]);
+        detailed && [flameCard(region), tables.functions.element, slots.source],
+    );
 }
 
 function show({ region, metric, function: wanted }) {
@@ -60,12 +88,15 @@ function followLink(event) {
     event.preventDefault();
     history.pushState(null, "", link.hash);
     showAddress();
-    const target = link.hash.includes("function=") ? document.getElementById(view.function.lines ? "source" : "functions") : slots.region;
+    const target = link.hash.includes("function=")
+        ? document.getElementById(view.function.lines ? "source" : "functions")
+        : slots.region;
     target.scrollIntoView();
 }
 
 if (data.regions.length > 0) {
-    if (data.metrics.length > 0) document.querySelector("header").append(fill(slots.picker, metricPicker()));
+    if (data.metrics.length > 0)
+        document.querySelector("header").append(fill(slots.picker, metricPicker()));
     fill(document.getElementById("report"), slots.regions, slots.region);
     document.getElementById("verdict")?.addEventListener("click", followLink);
     addEventListener("popstate", showAddress);

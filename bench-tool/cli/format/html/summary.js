@@ -19,7 +19,10 @@ function regionFacts(region) {
     if (!region.total) facts.push(counted(region.calls, "call"));
     if (region.ops) facts.push(counted(region.ops, "operation"));
     const cycles = metricOf("modelled_cycles") && cost(region.after, metricOf("modelled_cycles"));
-    if (cycles) facts.push(`${numberText(cost(region.after, metricOf("instructions")) / cycles)} instructions per cycle`);
+    if (cycles)
+        facts.push(
+            `${numberText(cost(region.after, metricOf("instructions")) / cycles)} instructions per cycle`,
+        );
     if (cycles && region.ops) facts.push(`${numberText(region.ops / cycles)} operations per cycle`);
     return facts.join(" · ");
 }
@@ -31,27 +34,48 @@ function splitCard(id, title, parts) {
     const scale = Math.max(sum("after"), sum("before"));
     if (scale === 0) return null;
     const segment = (side) => (part, i) =>
-        part[side] > 0 && h(`i.series-${i}`, { style: { width: `${(100 * part[side]) / scale}%` }, title: `${part.label}: ${numberText(part[side])}` });
-    const bar = (side) => h("div.split", compared && h("span", side), h("div", parts.map(segment(side))));
+        part[side] > 0 &&
+        h(`i.series-${i}`, {
+            style: { width: `${(100 * part[side]) / scale}%` },
+            title: `${part.label}: ${numberText(part[side])}`,
+        });
+    const bar = (side) =>
+        h("div.split", compared && h("span", side), h("div", parts.map(segment(side))));
     const legend = parts.map((part, i) =>
-        h("tr",
+        h(
+            "tr",
             h("td.text", h(`i.swatch.series-${i}`), part.label),
             h("td", numberText(part.after)),
             h("td", shareText(part.after, sum("after"))),
-            compared && h("td", growthLabel(part.after - part.before))));
-    return card(id, title, null, h("div.padded", compared && bar("before"), bar("after"), h("table.legend", legend)));
+            compared && h("td", growthLabel(part.after - part.before)),
+        ),
+    );
+    return card(
+        id,
+        title,
+        null,
+        h("div.padded", compared && bar("before"), bar("after"), h("table.legend", legend)),
+    );
 }
 
 function cyclesCard(region) {
     const parts = data.metrics
         .filter((metric) => metric.part)
-        .map((metric) => ({ label: metric.label, after: cost(region.after, metric), before: costBefore(region, metric) }));
+        .map((metric) => ({
+            label: metric.label,
+            after: cost(region.after, metric),
+            before: costBefore(region, metric),
+        }));
     return parts.length > 0 && splitCard("cycles", "Where the modelled cycles go", parts);
 }
 
 function codeCard(region) {
     const metric = detailMetric();
-    const parts = data.codes.map((label) => ({ label, after: 0, before: isCompared(region, metric) ? 0 : null }));
+    const parts = data.codes.map((label) => ({
+        label,
+        after: 0,
+        before: isCompared(region, metric) ? 0 : null,
+    }));
     for (const fn of region.functions) {
         const part = parts[fn.code];
         part.after += cost(fn.after, metric);
@@ -61,9 +85,14 @@ function codeCard(region) {
 }
 
 function summaryOf(region) {
-    const shown = data.metrics.filter((metric) => metric.summary || metric === view.metric || region.limits?.[metric.key]);
+    const shown = data.metrics.filter(
+        (metric) => metric.summary || metric === view.metric || region.limits?.[metric.key],
+    );
     return [
-        h("div.tiles", shown.map((metric) => metricTile(region, metric))),
+        h(
+            "div.tiles",
+            shown.map((metric) => metricTile(region, metric)),
+        ),
         region.after && h("div.pair", cyclesCard(region), codeCard(region)),
     ];
 }

@@ -14,10 +14,14 @@ function sortableTable({ columns, rows, state, nameOf, isSelected, onSelect }) {
         const column = columns.find(({ label }) => label === state.sort);
         if (!column) return matching;
         const sign = state.descending ? -1 : 1;
-        const compare = column.text ? new Intl.Collator("en", { numeric: true }).compare : (a, b) => a - b;
+        const compare = column.text
+            ? new Intl.Collator("en", { numeric: true }).compare
+            : (a, b) => a - b;
         return matching
             .map((row) => [column.value(row), row])
-            .sort(([a], [b]) => (a === null || b === null ? (a === null) - (b === null) : sign * compare(a, b)))
+            .sort(([a], [b]) =>
+                a === null || b === null ? (a === null) - (b === null) : sign * compare(a, b),
+            )
             .map(([, row]) => row);
     }
 
@@ -30,12 +34,18 @@ function sortableTable({ columns, rows, state, nameOf, isSelected, onSelect }) {
             head.children[columns.indexOf(column)].firstChild.focus();
         };
         const order = active && (state.descending ? "descending" : "ascending");
-        return h(column.text ? "th.text" : "th", { scope: "col", "aria-sort": order }, h("button", { onclick }, column.label));
+        return h(
+            column.text ? "th.text" : "th",
+            { scope: "col", "aria-sort": order },
+            h("button", { onclick }, column.label),
+        );
     }
 
     function line(row) {
         const onkeydown = (event) => {
-            const neighbour = { ArrowDown: element.nextSibling, ArrowUp: element.previousSibling }[event.key];
+            const neighbour = { ArrowDown: element.nextSibling, ArrowUp: element.previousSibling }[
+                event.key
+            ];
             if (neighbour) neighbour.focus();
             else if (event.key === "Enter" || event.key === " ") onSelect(row);
             else return;
@@ -49,15 +59,25 @@ function sortableTable({ columns, rows, state, nameOf, isSelected, onSelect }) {
 
     function extend() {
         const shown = body.children.length;
-        for (const row of listed.slice(shown, Math.max(PAGE_ROWS, 2 * shown))) body.append(line(row));
+        for (const row of listed.slice(shown, Math.max(PAGE_ROWS, 2 * shown)))
+            body.append(line(row));
         const count = `${numberText(body.children.length)} of ${numberText(listed.length)}`;
         if (listed.length === 0) fill(foot, "Nothing matches.");
-        else fill(foot, body.children.length < listed.length && [count, h("button", { onclick: extend }, "Show more")]);
+        else
+            fill(
+                foot,
+                body.children.length < listed.length && [
+                    count,
+                    h("button", { onclick: extend }, "Show more"),
+                ],
+            );
     }
 
     function refresh() {
         const filter = state.filter ?? "";
-        listed = sorted(filter ? rows.filter((row) => nameOf(row).toLowerCase().includes(filter)) : rows);
+        listed = sorted(
+            filter ? rows.filter((row) => nameOf(row).toLowerCase().includes(filter)) : rows,
+        );
         fill(head, columns.map(heading));
         fill(body);
         extend();
@@ -66,7 +86,18 @@ function sortableTable({ columns, rows, state, nameOf, isSelected, onSelect }) {
     refresh();
     return {
         element: h("div.scroll", h("table.sortable", h("thead", head), body), foot),
-        filterBox: (label) => searchBox(label, (filter) => { state.filter = filter; refresh(); }, state.filter),
-        markSelected: () => [...body.children].forEach((element, i) => element.classList.toggle("selected", isSelected(listed[i]))),
+        filterBox: (label) =>
+            searchBox(
+                label,
+                (filter) => {
+                    state.filter = filter;
+                    refresh();
+                },
+                state.filter,
+            ),
+        markSelected: () =>
+            [...body.children].forEach((element, i) =>
+                element.classList.toggle("selected", isSelected(listed[i])),
+            ),
     };
 }

@@ -10,23 +10,37 @@ function figureTrend(figure) {
 
 /* A tick for each run, the older result's above the newer's. */
 function samplePlot(figure) {
-    const sides = [["before", figure.samplesBefore ?? []], ["after", figure.samples]];
+    const sides = [
+        ["before", figure.samplesBefore ?? []],
+        ["after", figure.samples],
+    ];
     const all = sides.flatMap(([, samples]) => samples);
     const low = all.reduce((a, b) => Math.min(a, b));
     const range = all.reduce((a, b) => Math.max(a, b)) - low;
     const tick = (side) => (sample) =>
-        h(`i.${side}`, { style: { left: `${range ? (100 * (sample - low)) / range : 50}%` }, title: `${side}: ${figureText(figure, sample)}` });
-    return h("span.samples", sides.map(([side, samples]) => samples.map(tick(side))));
+        h(`i.${side}`, {
+            style: { left: `${range ? (100 * (sample - low)) / range : 50}%` },
+            title: `${side}: ${figureText(figure, sample)}`,
+        });
+    return h(
+        "span.samples",
+        sides.map(([side, samples]) => samples.map(tick(side))),
+    );
 }
 
 function figureRow(figure, compared) {
-    return h("tr",
+    return h(
+        "tr",
         h("td.text", figure.label, figure.remark && h("small", figure.remark)),
         h("td", h("b", figureText(figure, figure.median))),
-        compared && [h("td", figure.change && figureText(figure, figure.before)), h(`td.${figureTrend(figure)}`, figure.change)],
+        compared && [
+            h("td", figure.change && figureText(figure, figure.before)),
+            h(`td.${figureTrend(figure)}`, figure.change),
+        ],
         [figure.min, figure.max].map((value) => h("td", figureText(figure, value))),
         h("td", shareText(figure.spread, 1)),
-        h("td", samplePlot(figure)));
+        h("td", samplePlot(figure)),
+    );
 }
 
 function timingRemark(region) {
@@ -37,7 +51,9 @@ function timingRemark(region) {
     if (region.after) {
         const metric = metricOf(data.timeMetric);
         const simulated = cost(region.after, metric) / region.divisor;
-        facts.push(`simulated: ${numberText(simulated)} ${metric.label.toLowerCase()}, ${numberText(simulated / cycles.median)} × the real cycles`);
+        facts.push(
+            `simulated: ${numberText(simulated)} ${metric.label.toLowerCase()}, ${numberText(simulated / cycles.median)} × the real cycles`,
+        );
     }
     return h("p.remark", facts.join(" · "));
 }
@@ -45,8 +61,32 @@ function timingRemark(region) {
 function timingCard(region) {
     if (!region.figures) return null;
     const compared = region.figures.some((figure) => figure.change);
-    const headings = ["Median", compared ? ["Before", "Change"] : [], "Min", "Max", "Spread", "Runs"].flat();
-    const head = h("tr", h("th.text", "Figure"), headings.map((label) => h("th", label)));
-    const table = h("table", h("thead", head), h("tbody", region.figures.map((figure) => figureRow(figure, compared))));
-    return card("timing", "Real time, for one operation", null, h("div.scroll", table), timingRemark(region));
+    const headings = [
+        "Median",
+        compared ? ["Before", "Change"] : [],
+        "Min",
+        "Max",
+        "Spread",
+        "Runs",
+    ].flat();
+    const head = h(
+        "tr",
+        h("th.text", "Figure"),
+        headings.map((label) => h("th", label)),
+    );
+    const table = h(
+        "table",
+        h("thead", head),
+        h(
+            "tbody",
+            region.figures.map((figure) => figureRow(figure, compared)),
+        ),
+    );
+    return card(
+        "timing",
+        "Real time, for one operation",
+        null,
+        h("div.scroll", table),
+        timingRemark(region),
+    );
 }
