@@ -95,8 +95,17 @@ static void break_grew(Addr start, SizeT length, UNUSED ThreadId tid)
     EXTENSIONS_CALL(break_grew, start, length);
 }
 
+static Bool client_request(ThreadId tid, UWord *request, UWord *answer)
+{
+    for (const Extension **each = extensions; *each; each++)
+        if ((*each)->client_request && (*each)->client_request(tid, request, answer))
+            return True;
+    return False;
+}
+
 void events_subscribe(void)
 {
+    VG_(needs_client_requests)(client_request);
     VG_(track_start_client_code)(thread_runs);
     VG_(track_stop_client_code)(thread_stops);
     VG_(track_pre_thread_ll_create)(thread_created);

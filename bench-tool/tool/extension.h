@@ -43,6 +43,9 @@ typedef struct {
     void (*object_loaded)(const struct Object *object);
     void (*object_unloaded)(const struct Object *object);
 
+    /* A standard client request, whose code is request[0]. Returns whether it was this one's. */
+    Bool (*client_request)(ThreadId tid, const UWord *request, UWord *answer);
+
     /* In the child. */
     void (*forked)(ThreadId tid);
     /* Before an exec that the tool will follow; see process_pass_option(). The exec may fail. */
