@@ -170,3 +170,21 @@ def test_growth_in_the_c_library_is_traced_to_its_caller(benchgrind):
 
     done = benchgrind.compare(traced(100), traced(300))
     assert "+200  strlen in libc.so.6, called from lex " in done.stdout
+
+
+def test_time_and_the_heap_are_each_explained(benchgrind):
+    def document(loop, blocks):
+        rows = [function("loop", loop), function("push", 0, counts=[50, blocks])]
+        return result(
+            region("r", rows, allocations=blocks), columns=["instructions", "allocations"]
+        )
+
+    done = benchgrind.compare(document(100, 0), document(300, 2), "--limit=allocations=0")
+    assert "+2  push (from zero)" in done.stdout and "+200  loop" in done.stdout
+
+
+def test_a_long_name_is_given_in_brief(benchgrind):
+    name = f"std::sort<{'Argument, ' * 9}Last>(int)"
+    assert blamed(benchgrind, [function(name, 10)], [function(name, 20)]) == [
+        (10, "std::sort<…>(…) (+100.00%)")
+    ]

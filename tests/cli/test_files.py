@@ -33,6 +33,7 @@ TEXT = json.dumps(GOOD, indent=1)
         (TEXT.replace('"regions"', '"other"'), "bad.json: regions is missing"),
         (TEXT.replace('"instructions": 1234', ""), 'instructions (region "sort") is missing'),
         (TEXT.replace("1234", "[" * 5000), "maximum parsing depth"),
+        (TEXT.replace("sort", r"\u0000"), r"a name holds \u0000"),
         (TEXT + TEXT, "end of file expected"),
         (TEXT.encode("utf-16"), "save it as UTF-8"),
     ],

@@ -207,3 +207,14 @@ def test_a_result_that_went_missing_is_noticed(benchgrind, script):
     line = f'{script} spin,a; rm "$TMPDIR"/.benchgrind-*/*/*[0-9]; true'
     done = benchgrind("run", "sh", "-c", line)
     assert done.returncode == 1 and "the work of 1 process is missing" in done.stdout
+
+
+def test_a_heap_limit_and_the_processor_model_gate_a_real_program(benchgrind, script):
+    chosen = ["--sim=cpu", "--heap=yes"]
+    assert (
+        benchgrind("check", "--update", "b.json", *chosen, script, "allocate,a,0").returncode == 0
+    )
+    done = benchgrind("check", "--limit=a:allocations=0", "b.json", script, "allocate,a,3")
+    assert done.returncode == 3
+    assert "a: allocations is 3, above the limit of 0" in done.stdout
+    assert "a: modelled_cycles rose" in done.stdout and "a: instructions rose" not in done.stdout

@@ -1,6 +1,8 @@
 /* Puts causes into words, once for every format. */
 #include "cli/gate/cause.h"
 
+#include "cli/format/brief.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,13 +16,20 @@ static void append(char **text, char *more)
     *text = joined;
 }
 
+static void append_name(char **text, const char *opening, const char *name, const char *closing)
+{
+    char *brief = brief_name(name);
+    append(text, string_printf("%s%s%s", opening, brief, closing));
+    free(brief);
+}
+
 char *cause_name(const FunctionChange *change, Metric metric)
 {
     const Function *function = change->function;
     const Line *line = function_class(function) == CODE_OWN ? guilty_line(change, metric) : NULL;
-    char *text = string_printf("%s", function->name);
+    char *text = brief_name(function->name);
     if (change->mark == MARK_RENAMED)
-        append(&text, string_printf(" (was %s)", change->before->name));
+        append_name(&text, " (was ", change->before->name, ")");
     else if (change->mark == MARK_MOVED)
         append(&text,
                string_printf(" (%sless the work that moved here)", change->before ? "" : "new; "));
@@ -29,12 +38,12 @@ char *cause_name(const FunctionChange *change, Metric metric)
     if (line)
         append(&text, string_printf(" at %s:%" PRIu32, line->file, line->line));
     if (line && line->inlined)
-        append(&text, string_printf(", inlined from %s", line->inlined));
+        append_name(&text, ", inlined from ", line->inlined, "");
     if (*function->object || (!line && *function->file))
         append(&text,
                string_printf(" in %s", *function->object ? function->object : function->file));
     if (change->caller)
-        append(&text, string_printf(", called from %s", change->caller->name));
+        append_name(&text, ", called from ", change->caller->name, "");
     return text;
 }
 
@@ -76,7 +85,7 @@ char *cycle_summary(const RegionChange *change)
         *letter = (char)tolower(*letter);
     Explanation explanation = explain_change(change, part);
     if (explanation.cause_count > 0)
-        append(&text, string_printf(", in %s", explanation.functions[0].function->name));
+        append_name(&text, ", in ", explanation.functions[0].function->name, "");
     explanation_free(&explanation);
     return text;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const char *format, *metric, *region, *colour;
     const char *jobs, *shard, *linger;
     const char *sim, *i1, *d1, *ll, *cycle_weights, *whole_program, *detail, *heap, *cpu, *cores;
-    const char *collect_bus;
+    const char *collect_bus, *second_core;
     Strings functions, filters, pin, unpin;
     Limits limits;
     TimeOptions time;

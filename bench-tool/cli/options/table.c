@@ -94,6 +94,9 @@ const Option option_table[] = {
          CHOICES("x86-64", "x86-64-v1", "x86-64-v2", "x86-64-v3"), .setup_key = "cpu"),
     TEXT("cores", "N", cores, FOR_SIMULATION, "the cores that the program sees (default 4)",
          .check = check_cores, .setup_key = "cores"),
+    TEXT("second-core", NULL, second_core, FOR_SIMULATION,
+         "simulate on another core, if one is free; the numbers are the same",
+         CHOICES("yes", "no")),
     TEXT("collect-bus", NULL, collect_bus, FOR_SIMULATION,
          "for Callgrind's users; bus events are always counted", CHOICES("yes")),
 

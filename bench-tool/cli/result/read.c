@@ -43,8 +43,10 @@ static char *explain_syntax(const char *text, size_t size, const char *source,
                              source, error->line);
     bool cut = json_error_code(error) == json_error_premature_end_of_input ||
                ((size_t)error->position >= size && text[size - 1] != '}');
+    const char *why =
+        json_error_code(error) == json_error_null_character ? "a name holds \\u0000" : error->text;
     return string_printf("%s:%d:%d: %s; " CURE, source, error->line, error->column,
-                         cut ? "the file is cut short" : error->text);
+                         cut ? "the file is cut short" : why);
 }
 
 Result *result_parse(const char *text, size_t size, const char *source, char **problem)

@@ -9,6 +9,7 @@
 #include "cli/util/files.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -105,6 +106,15 @@ static void add_pins(Strings *arguments, const Options *options, const json_t *i
     strings_free(&names);
 }
 
+/* Jobs that fill the cores leave none for a helper. */
+static const char *second_core(const Options *options)
+{
+    cpu_set_t cores;
+    bool full = options->jobs && sched_getaffinity(0, sizeof cores, &cores) == 0 &&
+                strtol(options->jobs, NULL, 10) >= CPU_COUNT(&cores);
+    return options->second_core ? options->second_core : full ? "no" : "yes";
+}
+
 bool tool_arguments(Strings *arguments, const Options *options, const Result *baseline)
 {
     static const char *const core[] = {"-q", "--command-line-only=yes", "--trace-children=yes",
@@ -118,5 +128,6 @@ bool tool_arguments(Strings *arguments, const Options *options, const Result *ba
         if (option->setup_key)
             add_option(arguments, options, option, json_object_get(setup, option->setup_key));
     add_pins(arguments, options, json_object_get(setup, "pins"));
+    strings_add(arguments, "--second-core=%s", second_core(options));
     return true;
 }

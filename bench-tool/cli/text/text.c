@@ -64,13 +64,26 @@ static void print_line(const Page *page, const char *colour, const char *label, 
     fputc('\n', page->out);
 }
 
+static bool is_of_heap(Metric metric)
+{
+    return metric_info[metric].group == GROUP_HEAP;
+}
+
 static void print_failure(const Page *page, const RegionChange *change, bool explained)
 {
     fputc('\n', page->out);
     for (size_t i = 0; i < change->reasons.count; i++)
         print_line(page, BOLD RED, change->name, change->reasons.items[i]);
-    if (explained && change->breach_count > 0)
-        print_causes(page, change, change_main_metric(change));
+    if (!explained || change->breach_count == 0)
+        return;
+    Metric worst = change_main_metric(change);
+    print_causes(page, change, worst);
+    /* Time and the heap may well have different causes. */
+    for (size_t i = 0; i < change->breach_count; i++)
+        if (is_of_heap(change->breaches[i].metric) != is_of_heap(worst)) {
+            print_causes(page, change, change->breaches[i].metric);
+            return;
+        }
 }
 
 static void print_verdict(const Page *page, const Comparison *comparison)

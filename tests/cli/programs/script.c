@@ -37,6 +37,17 @@ static void measure_nothing(const char *name)
     BENCHGRIND_STOP();
 }
 
+static void allocate(const char *name, long blocks)
+{
+    BENCHGRIND_START(name);
+    for (long i = 0; i < blocks; i++) {
+        void *block = malloc(1);
+        BENCHGRIND_ESCAPE(block);
+        free(block);
+    }
+    BENCHGRIND_STOP();
+}
+
 static void bench(const char *name, long trips)
 {
     BENCHGRIND_BENCH (name) {
@@ -103,6 +114,8 @@ static void act(const char *verb, const char *name, long number)
         measure_nothing(name);
     else if (strcmp(verb, "bench") == 0)
         bench(name, number);
+    else if (strcmp(verb, "allocate") == 0)
+        allocate(name, number);
     else if (strcmp(verb, "leftover") == 0)
         measure(name, leftover);
     else if (strcmp(verb, "input") == 0)
