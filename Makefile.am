@@ -12,7 +12,8 @@ check_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = COPYING.header dev docs pyproject.toml tests
+EXTRA_DIST = .clang-format .clang-tidy COPYING.header bench-tool/graft bench-tool/packages.txt \
+    debian dev docs pyproject.toml tests
 TESTS = $(check_PROGRAMS)
 
 markerdir = $(includedir)/valgrind
@@ -33,4 +34,10 @@ dist-hook:
 include bench-tool/tool/Makefile.inc
 include bench-tool/cli/Makefile.inc
 include bench-tool/native/Makefile.inc
+include bench-tool/cmake/Makefile.inc
 include tests/unit/Makefile.inc
+
+# The timing library stays a plain shared library under flags that are meant for programs.
+$(libexec_benchgrind_libbenchgrind_time_so_OBJECTS): override CFLAGS += -fPIC -fno-lto -fno-sanitize=all
+libexec_benchgrind_libbenchgrind_time_so_LINK = $(CCLD) $(CFLAGS) $(filter-out -pie,$(LDFLAGS)) \
+    -pthread -fno-sanitize=all $(libexec_benchgrind_libbenchgrind_time_so_LDFLAGS) -o $@

@@ -7,12 +7,12 @@ tool_PROGRAMS += libexec/benchgrind/benchgrind-tool
 libexec_benchgrind_benchgrind_tool_SOURCES = $(sim_sources) $(tool_sources)
 libexec_benchgrind_benchgrind_tool_SHORTNAME = tool
 libexec_benchgrind_benchgrind_tool_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CPPFLAGS)
-libexec_benchgrind_benchgrind_tool_LDFLAGS = $(VALGRIND_LDFLAGS) $(tool_wraps)
+libexec_benchgrind_benchgrind_tool_LINK = $(tool_link) $(VALGRIND_LDFLAGS)
 libexec_benchgrind_benchgrind_tool_LDADD = $(VALGRIND_LIBS)
 
-# A tool has no libc and no thread-local storage, whatever the user's CFLAGS ask for.
-tool_cflags = -ffreestanding -fno-strict-aliasing -fno-stack-protector -fno-lto -U_FORTIFY_SOURCE
-$(libexec_benchgrind_benchgrind_tool_OBJECTS): override CFLAGS += $(tool_cflags)
+# These come after the user's flags, and so win.
+$(libexec_benchgrind_benchgrind_tool_OBJECTS): override CFLAGS += $(TOOL_CFLAGS)
+tool_link = $(CCLD) $(CFLAGS) $(filter-out -pie,$(LDFLAGS)) $(TOOL_CFLAGS) $(tool_wraps) -o $@
 
 # $(call link_tools,DIRECTORY): the launcher's name for the tool, and links to Valgrind's own files,
 # so that VALGRIND_LIB=DIRECTORY serves every tool.
@@ -30,6 +30,10 @@ clean-local:
 
 valgrind_link = $(DESTDIR)$(VALGRIND_TOOLDIR)/$(tool_name)
 
+# The printed line names the right Valgrind, and can be pasted though a path has spaces.
+shell_word = $(if $(word 2,$(1)),'$(1)',$(1))
+valgrind_command = $(if $(filter /usr,$(VALGRIND_PREFIX)),,$(VALGRIND_PREFIX)/bin/)valgrind
+
 .PHONY: install-link
 install-link:
 	@test -x "$(DESTDIR)$(tooldir)/benchgrind-tool" || { echo "Run 'make install' first." >&2; exit 1; }
@@ -43,7 +47,7 @@ install-data-hook:
 	    $(MAKE) $(AM_MAKEFLAGS) install-link && exit ;; \
 	esac; \
 	echo "The benchgrind command is ready. To run the tool directly, use 'make install-link' or:"; \
-	echo "VALGRIND_LIB=$(tooldir) valgrind --tool=benchgrind ./prog"
+	echo "VALGRIND_LIB=$(call shell_word,$(tooldir)) $(valgrind_command) --tool=benchgrind ./prog"
 
 uninstall-hook:
 	if test "`readlink "$(valgrind_link)"`" = "$(tooldir)/benchgrind-tool"; then rm -f "$(valgrind_link)"; fi

@@ -1,0 +1,8 @@
+/* Notices a launcher from another Valgrind than the one whose core is linked into the tool. */
+#ifndef BG_TOOL_LAUNCHER_H
+#define BG_TOOL_LAUNCHER_H
+
+/* Warns if so. The counts are still those of the linked core. */
+void launcher_check(void);
+
+#endif
