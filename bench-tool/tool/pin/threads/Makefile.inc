@@ -1,3 +1,41 @@
 tool_sources += \
+	%D%/arch/amd64.c \
+	%D%/blocking.c \
+	%D%/blocking.h \
+	%D%/call.c \
+	%D%/call.h \
+	%D%/clock.c \
+	%D%/clock.h \
+	%D%/deadlock.c \
+	%D%/deadlock.h \
+	%D%/descriptors.c \
+	%D%/descriptors.h \
+	%D%/futex.c \
+	%D%/futex.h \
+	%D%/host.c \
+	%D%/host.h \
+	%D%/outside.c \
+	%D%/outside.h \
+	%D%/park.c \
+	%D%/park.h \
+	%D%/readiness.c \
+	%D%/readiness.h \
+	%D%/readings.c \
+	%D%/readings.h \
+	%D%/schedule.c \
+	%D%/schedule.h \
+	%D%/signals.c \
+	%D%/signals.h \
+	%D%/slice.c \
+	%D%/slice.h \
+	%D%/task.c \
+	%D%/task.h \
 	%D%/threads.c \
-	%D%/threads.h
+	%D%/threads.h \
+	%D%/timers.c \
+	%D%/timers.h
+
+tool_wraps += -Wl,--wrap=vgModuleLocal_do_syscall_for_client_WRK \
+	-Wl,--wrap=vgPlain_fixup_guest_state_after_syscall_interrupted \
+	-Wl,--wrap=vgPlain_nuke_all_threads_except -Wl,--wrap=vgPlain_poll_signals \
+	-Wl,--wrap=vgPlain_release_BigLock

@@ -1,0 +1,78 @@
+/* Polls at moments that depend only on the program: at each change of turn, and around each system
+ * call that could have an effect on a descriptor. */
+#include "tool/pin/threads/readiness.h"
+
+#include "tool/memory.h"
+
+static const Task *acting; /* is in such a call, and has not yet been seen to wait in it */
+
+Bool readiness_of(struct vki_pollfd *fds, UInt count)
+{
+    struct vki_timespec no_time = {0};
+    return TOOL_SYSCALL(__NR_ppoll, (UWord)fds, count, (UWord)&no_time) != 0;
+}
+
+static UInt awaited_fds(const Task *task)
+{
+    return task->state == TASK_WAITING ? task->wait.fd_count : 0;
+}
+
+struct vki_pollfd *readiness_gather(UInt *count)
+{
+    static struct vki_pollfd *all;
+    static size_t capacity;
+    *count = 0;
+    for (Task *task = first_task; task; task = task->next) {
+        POOL_RESERVE(&tool_pool, all, capacity, *count + awaited_fds(task) + 1);
+        for (UInt i = 0; i < awaited_fds(task); i++)
+            all[(*count)++] = task->fds[i];
+    }
+    return all;
+}
+
+void readiness_check(void)
+{
+    for (Task *task = first_task; task; task = task->next)
+        if (awaited_fds(task) > 0 && readiness_of(task->fds, task->wait.fd_count))
+            task_wake(task, acting ? CAUSE_NONE : CAUSE_INPUT);
+    acting = NULL;
+}
+
+static Bool leaves_descriptors_alone(UInt number)
+{
+    switch (number) {
+    case __NR_futex:
+    case __NR_sched_yield:
+    case __NR_clock_gettime:
+    case __NR_clock_nanosleep:
+    case __NR_nanosleep:
+    case __NR_gettimeofday:
+    case __NR_gettid:
+    case __NR_getpid:
+    case __NR_rt_sigprocmask:
+    case __NR_brk:
+    case __NR_mmap:
+    case __NR_munmap:
+    case __NR_mprotect:
+    case __NR_madvise:
+    case __NR_exit:
+        return True;
+    default:
+        return False;
+    }
+}
+
+void readiness_call_begins(const Task *task, UInt number)
+{
+    if (task_count == 1 || leaves_descriptors_alone(number))
+        return;
+    acting = NULL;
+    readiness_check();
+    acting = task;
+}
+
+void readiness_call_ends(const Task *task)
+{
+    if (acting == task)
+        readiness_check();
+}

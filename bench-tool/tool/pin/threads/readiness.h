@@ -1,0 +1,20 @@
+/* Finds out which of the threads that wait for descriptors can go on. */
+#ifndef BG_TOOL_PIN_THREADS_READINESS_H
+#define BG_TOOL_PIN_THREADS_READINESS_H
+
+#include "tool/pin/threads/task.h"
+
+/* All their descriptors, with room for one more. The array is the caller's until its next call. */
+struct vki_pollfd *readiness_gather(UInt *count);
+
+/* Wakes them. */
+void readiness_check(void);
+
+/* What becomes ready during a system call of the program's is its own doing, and so repeats. */
+void readiness_call_begins(const Task *task, UInt number);
+void readiness_call_ends(const Task *task);
+
+/* Polls without waiting. An error counts as ready, as the program's own call will meet it too. */
+Bool readiness_of(struct vki_pollfd *fds, UInt count);
+
+#endif

@@ -1,0 +1,149 @@
+/* The kernel answers first, so it judges the arguments; then its answer is overwritten. Valgrind
+ * hides the vDSO, so the C library makes real system calls. */
+#include "tool/pin/threads/readings.h"
+
+#include "tool/pin/threads/clock.h"
+#include "tool/pin/threads/task.h"
+#include "tool/pin/threads/timers.h"
+
+#define CLOCK_TICK (10 * MILLISECOND)
+
+enum {
+    OWN_USAGE = 0,
+    THREAD_USAGE = 1,
+    IS_OF_THREAD = 4,
+    DEVICE_CLOCK = 3,
+    IN_NANOSECONDS = 0x2000
+};
+
+static Time wall_time(Int clock)
+{
+    timers_catch_up();
+    return clock_reading(clock);
+}
+
+ULong readings_ticks(ULong ahead)
+{
+    static ULong last;
+    ULong now = (ULong)wall_time(MONOTONIC) + ahead;
+    return last = now > last ? now : last + 1;
+}
+
+/* A negative id holds the complement of a process or thread id, above three bits of kind. Returns
+ * -1 for a clock that is not this process's. */
+static Time time_on(Int clock, ThreadId tid)
+{
+    if (clock_is_wall(clock))
+        return wall_time(clock);
+    if (clock >= 0)
+        return clock_processor_time(clock == THREAD_TIME ? tid : VG_INVALID_THREADID);
+    Int owner = ~(clock >> 3);
+    if (clock & IS_OF_THREAD) {
+        const Task *task = owner == 0 ? task_of(tid) : task_with_lwp(owner);
+        return task ? clock_processor_time(task->tid) : -1;
+    }
+    Bool own = (clock & DEVICE_CLOCK) != DEVICE_CLOCK && (owner == 0 || owner == VG_(getpid)());
+    return own ? clock_processor_time(VG_INVALID_THREADID) : -1;
+}
+
+static void answer_clock(const Syscall *call)
+{
+    Time time = time_on((Int)call->arguments[0], call->tid);
+    if (time < 0)
+        outside_decided(CAUSE_REAL_TIME);
+    else
+        *(struct vki_timespec *)call->arguments[1] = timespec_of(time);
+}
+
+/* Children have clocks of their own, so they are shown to have taken no time. */
+static void answer_usage(Addr place, Time used)
+{
+    struct vki_rusage *usage = (struct vki_rusage *)place;
+    if (!usage)
+        return;
+    usage->ru_utime = timeval_of(used);
+    usage->ru_stime = timeval_of(0);
+    usage->ru_nvcsw = usage->ru_nivcsw = 0;
+}
+
+static Word answer_times(struct vki_tms *times)
+{
+    if (times)
+        *times = (struct vki_tms){clock_processor_time(VG_INVALID_THREADID) / CLOCK_TICK, 0, 0, 0};
+    return wall_time(MONOTONIC) / CLOCK_TICK;
+}
+
+static void answer_adjustment(struct vki_timex *state)
+{
+    Time now = wall_time(REALTIME);
+    state->time = timeval_of(now);
+    if (state->status & IN_NANOSECONDS)
+        state->time.tv_usec = now % SECOND;
+}
+
+static void notice_file(Addr path)
+{
+    static const HChar *const real_times[] = {"/proc/uptime", "/proc/*/stat", "/proc/*/schedstat",
+                                              "/dev/rtc*"};
+    for (UInt i = 0; i < sizeof real_times / sizeof *real_times; i++)
+        if (VG_(string_match)(real_times[i], (const HChar *)path))
+            outside_decided(CAUSE_REAL_TIME);
+}
+
+Word readings_handle(const Syscall *call)
+{
+    const UWord *given = call->arguments;
+    Word result = syscall_pass_on(call);
+    if (syscall_failed(result))
+        return result;
+    switch (call->number) {
+    case __NR_clock_gettime:
+        answer_clock(call);
+        break;
+    case __NR_clock_getres:
+        if (given[1])
+            *(struct vki_timespec *)given[1] = timespec_of(1);
+        break;
+    case __NR_gettimeofday:
+        if (given[0])
+            *(struct vki_timeval *)given[0] = timeval_of(wall_time(REALTIME));
+        break;
+#ifdef __NR_time
+    case __NR_time:
+        result = wall_time(REALTIME) / SECOND;
+        if (given[0])
+            *(vki_time_t *)given[0] = result;
+        break;
+    case __NR_open:
+        notice_file(given[0]);
+        break;
+#endif
+    case __NR_openat:
+        notice_file(given[1]);
+        break;
+    case __NR_times:
+        return answer_times((struct vki_tms *)given[0]);
+    case __NR_getrusage:
+        answer_usage(given[1], (Int)given[0] == OWN_USAGE      ? time_on(PROCESS_TIME, call->tid)
+                               : (Int)given[0] == THREAD_USAGE ? time_on(THREAD_TIME, call->tid)
+                                                               : 0);
+        break;
+    case __NR_wait4:
+        answer_usage(result > 0 ? given[3] : 0, 0);
+        break;
+    case __NR_sysinfo:
+        /* qsort asks for the memory's size this way, which is no reading of the clock. */
+        ((struct vki_sysinfo *)given[0])->uptime = clock_now() / SECOND;
+        break;
+    case __NR_adjtimex:
+        answer_adjustment((struct vki_timex *)given[0]);
+        break;
+    case __NR_clock_adjtime:
+        if (given[0] == REALTIME)
+            answer_adjustment((struct vki_timex *)given[1]);
+        break;
+    default:
+        break;
+    }
+    return result;
+}

@@ -1,0 +1,15 @@
+/* Every route by which the program can read the time. */
+#ifndef BG_TOOL_PIN_THREADS_READINGS_H
+#define BG_TOOL_PIN_THREADS_READINGS_H
+
+#include "tool/pin/threads/host.h"
+
+SyscallHandler readings_handle;
+
+/* The processor's own counter of time, for an instruction `ahead` of those counted so far. */
+ULong readings_ticks(ULong ahead);
+
+/* Makes a block's reads of that counter call it. There is one for each processor, in arch/. */
+void readings_rewrite(IRSB *block);
+
+#endif

@@ -1,0 +1,23 @@
+/* How long a turn lasts. Code is made to count instructions only once there is a second thread. */
+#ifndef BG_TOOL_PIN_THREADS_SLICE_H
+#define BG_TOOL_PIN_THREADS_SLICE_H
+
+#include "tool/pin/threads/task.h"
+
+/* After a system call that made a thread. */
+void slice_thread_created(void);
+
+IRSB *slice_rewrite(IRSB *block);
+void slice_thread_runs(ThreadId tid);
+
+void slice_renew(void);
+
+/* Where it is safe to park: passes the turn on, if the slice is over. */
+void slice_check(Task *task);
+
+/* The thread has said that it is only waiting for another. */
+void slice_give_up(Task *task);
+
+void slice_region_entered(void);
+
+#endif
