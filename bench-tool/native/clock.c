@@ -2,8 +2,9 @@
 #include "native/clock.h"
 
 #include <stddef.h>
+#include <sys/param.h>
 
-enum { CHAIN_LENGTH = 64, CHAIN_PASSES = 256, REFERENCE_PASSES = 512, TRIES = 3 };
+enum { CHAIN_LENGTH = 64, CHAIN_PASSES = 256, REFERENCE_PASSES = 2048 };
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -23,6 +24,7 @@ const char *clock_tick_name(void)
 }
 
 #define ADD(sum) "add %[step], %[" #sum "]\n"
+#define NO_OP "nopl 1(%%rax)\n"
 #define AGAIN "dec %[passes]; jnz 1b"
 
 #elif defined(__aarch64__)
@@ -40,6 +42,7 @@ const char *clock_tick_name(void)
 }
 
 #define ADD(sum) "add %[" #sum "], %[" #sum "], %[step]\n"
+#define NO_OP "nop\n"
 #define AGAIN "subs %[passes], %[passes], 1; b.ne 1b"
 
 #else
@@ -119,41 +122,45 @@ static void run_chain(uint64_t passes)
                      : "cc");
 }
 
-/* Independent additions, which take every slot that the core has to spare. */
+/* No-ops take every slot that the core has to spare, so nothing suffers more from sharing it. */
 static void run_reference(uint64_t passes)
 {
-    uint64_t a = 0, b = 0, c = 0, d = 0, e = 0, f = 0;
-    __asm__ volatile(".p2align 6\n1: .rept 8\n" ADD(a) ADD(b) ADD(c) ADD(d) ADD(e)
-                         ADD(f) ".endr\n" AGAIN
-                     : [a] "+&r"(a), [b] "+&r"(b), [c] "+&r"(c), [d] "+&r"(d), [e] "+&r"(e),
-                       [f] "+&r"(f), [passes] "+&r"(passes)
-                     : [step] "r"(passes)
+    __asm__ volatile(".p2align 6\n1: .rept 46\n" NO_OP ".endr\n" AGAIN
+                     : [passes] "+r"(passes)
+                     :
                      : "cc");
 }
 
-static int64_t shortest_ns(void (*loop)(uint64_t), uint64_t passes)
+typedef struct {
+    int64_t shortest, middle;
+} Tries;
+
+static int64_t time_loop(void (*loop)(uint64_t), uint64_t passes)
 {
-    int64_t shortest = INT64_MAX;
-    for (int i = 0; i < TRIES; i++) {
-        int64_t began = clock_ns(CLOCK_MONOTONIC);
-        loop(passes);
-        int64_t took = clock_ns(CLOCK_MONOTONIC) - began;
-        shortest = took < shortest ? took : shortest;
-    }
-    return shortest;
+    int64_t began = clock_ns(CLOCK_MONOTONIC);
+    loop(passes);
+    return clock_ns(CLOCK_MONOTONIC) - began;
 }
 
-/* The difference of a long and a short run leaves out the cost of reading the clock. */
-static double passes_per_ns(void (*loop)(uint64_t), uint64_t passes)
+static Tries time_thrice(void (*loop)(uint64_t), uint64_t passes)
 {
-    int64_t ns = shortest_ns(loop, passes + 1) - shortest_ns(loop, 1);
-    return ns > 0 ? (double)passes / (double)ns : 0;
+    int64_t a = time_loop(loop, passes), b = time_loop(loop, passes), c = time_loop(loop, passes);
+    return (Tries){MIN(MIN(a, b), c), MAX(MIN(a, b), MIN(MAX(a, b), c))};
 }
 
+static double rate(double count, int64_t ns)
+{
+    return ns > 0 ? count / (double)ns : 0;
+}
+
+/* The frequency is the best that was seen, and the reference what is typical. A loop of one pass
+ * gives the cost of reading the clock. */
 Pace clock_measure_pace(void)
 {
-    return (Pace){CHAIN_LENGTH * passes_per_ns(run_chain, CHAIN_PASSES),
-                  passes_per_ns(run_reference, REFERENCE_PASSES)};
+    int64_t reading = time_thrice(run_chain, 1).shortest;
+    int64_t chain = time_thrice(run_chain, CHAIN_PASSES + 1).shortest - reading;
+    int64_t reference = time_thrice(run_reference, REFERENCE_PASSES).middle - reading;
+    return (Pace){rate(CHAIN_LENGTH * CHAIN_PASSES, chain), rate(REFERENCE_PASSES, reference)};
 }
 
 #else

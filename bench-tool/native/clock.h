@@ -33,7 +33,7 @@ typedef struct {
     double reference; /* passes in a nanosecond of a loop that slows when the core is shared */
 } Pace;
 
-/* Takes about 30 microseconds. */
+/* Takes about 40 microseconds. */
 Pace clock_measure_pace(void);
 
 /* Works out cycles and reference passes from CPU time, and the pace on either side of it. */

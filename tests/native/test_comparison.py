@@ -59,13 +59,38 @@ def test_an_outlier_hides_no_change(compare):
     assert "+50.0% [+48.0%, +52.0%]" in done.stdout
 
 
-def test_a_slower_machine_is_no_regression(compare):
-    before = [region(STEADY, reference_ns=4.0)]
-    assert compare(before, [{**shifted(51), "reference_ns": 4.0}]).returncode == 3
-    done = compare(before, [{**shifted(51), "reference_ns": 6.0}])
-    assert done.returncode == 0
-    assert "no significant change [-5.9%, +55.9%]" in done.stdout
-    assert "+50% for a fixed loop" in done.stdout
+@pytest.mark.parametrize(
+    "reference,status,text",
+    [
+        # A machine that is 25% slower may explain three times that.
+        ([5] * 5, 0, "no significant change [-30.9%, +55.9%]"),
+        # One run met the old speed, and was no more than 2 ns below the median.
+        ([4, 5, 5, 5, 5], 3, "+50.0% [+42.2%, +55.9%]"),
+    ],
+)
+def test_a_slower_machine(compare, reference, status, text):
+    before = region(STEADY, reference_ns=[4] * 5)
+    done = compare([before], [{**shifted(51), "reference_ns": reference}])
+    assert done.returncode == status
+    assert text in done.stdout
+    assert "+25% for a fixed loop" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "factor,status,text",
+    [(1, 0, "no significant change [-5.5%, +5.5%]"), (1.2, 3, "+20.0% [+14.5%, +25.5%]")],
+)
+def test_runs_are_compared_with_those_on_a_machine_as_busy(compare, factor, status, text):
+    """Busy runs take twice as long. The doubt is 2%, and 5% of the drift, which is ln 2."""
+    before = region([100] * 5 + [200] * 15, reference_ns=[3] * 5 + [6] * 15)
+    after = region([100 * factor] * 15 + [200 * factor] * 5, reference_ns=[3] * 15 + [6] * 5)
+    done = compare([before], [after])
+    assert done.returncode == status
+    assert text in done.stdout
+
+
+def test_a_lower_frequency_is_no_regression(compare):
+    assert compare([region(STEADY, ghz=3)], [{**shifted(51), "ghz": 2}]).returncode == 0
 
 
 def test_a_change_below_the_resolution(compare):

@@ -7,6 +7,7 @@ bin_benchgrind_SOURCES += \
     bench-tool/cli/time/counters.c bench-tool/cli/time/counters.h \
     bench-tool/cli/time/document.c bench-tool/cli/time/document.h \
     bench-tool/cli/time/figure.c bench-tool/cli/time/figure.h \
+    bench-tool/cli/time/judge.c \
     bench-tool/cli/time/launch.c bench-tool/cli/time/launch.h \
     bench-tool/cli/time/notices.c bench-tool/cli/time/notices.h \
     bench-tool/cli/time/options.c \

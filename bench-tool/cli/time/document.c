@@ -16,14 +16,20 @@
 /* Unoptimised, or on a shared core, it may take this many. */
 #define SLOW_EMPTY_LOOP_CYCLES 10
 
-static json_t *figure_json(const Series *series)
+static json_t *samples_json(const Series *series)
 {
-    Summary summary = summarise(series->values, series->count);
     json_t *samples = json_array();
     for (size_t i = 0; i < series->count; i++)
         json_array_append_new(samples, json_real(series->values[i]));
+    return samples;
+}
+
+static json_t *figure_json(const Series *series)
+{
+    Summary summary = summarise(series->values, series->count);
     return checked(json_pack("{sf sf sf sf so}", "min", summary.min, "median", summary.median,
-                             "max", summary.max, "spread", summary.spread, "samples", samples));
+                             "max", summary.max, "spread", summary.spread, "samples",
+                             samples_json(series)));
 }
 
 static json_t *counter_json(const Sampled *region, unsigned i, const Event *event)
@@ -80,7 +86,8 @@ static json_t *add_costs(const Timing *timing, const Sampled *region, json_t *js
     json_t *figures = figures_json(timing, region);
     const json_t *cycles = json_object_get(json_object_get(figures, CYCLES_KEY), "median");
     set_if_positive(json, "ghz", json_number_value(cycles) / series_median(&region->cpu));
-    set_if_positive(json, "reference_ns", series_median(&region->reference_ns));
+    if (CLOCK_HAS_PACE)
+        json_object_set_new(json, "reference_ns", samples_json(&region->reference_ns));
     set_if_positive(json, "resolution_ns", series_median(&region->resolution_ns));
     json_object_set_new(json, "metrics", json_object());
     json_object_set_new(json, "per_op", figures);

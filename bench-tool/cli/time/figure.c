@@ -102,6 +102,9 @@ char *figures_problem(const json_t *region)
     const char *key;
     if (!json_object_get(figures, WALL_KEY))
         return string_printf("per_op." WALL_KEY " is missing");
+    const json_t *reference = json_object_get(region, "reference_ns");
+    if (reference && !are_samples(reference))
+        return string_printf("reference_ns must be 1 to %d numbers from 0 to 1e24", MAX_SAMPLES);
     if (json_object_size(figures) > MAX_FIGURES)
         return string_printf("per_op has more than %d figures", MAX_FIGURES);
     json_object_foreach (figures, key, figure)

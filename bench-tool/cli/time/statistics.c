@@ -38,20 +38,66 @@ double median_reach(const double *values, size_t count)
     return 1.96 * 1.25 / 1.35 * summarise(values, count).spread / sqrt((double)count);
 }
 
-bool estimate_shift(const double *before, size_t before_count, const double *after,
-                    size_t after_count, Shift *shift)
+/* Sorts the differences of pairs, drawn from samples of these sizes. */
+static bool rank_interval(double *differences, size_t count, double n, double m, Shift *shift)
 {
     const double z_of_99_percent = 2.576;
-    size_t count = before_count * after_count;
-    double *differences = allocate(count, sizeof *differences);
-    for (size_t i = 0; i < count; i++)
-        differences[i] = after[i % after_count] - before[i / after_count];
     qsort(differences, count, sizeof *differences, compare_values);
-    double deviation = sqrt((double)count * (double)(before_count + after_count + 1) / 12);
-    double outside = (double)count / 2 - z_of_99_percent * deviation;
+    double outside = (double)count * (0.5 - z_of_99_percent * sqrt((n + m + 1) / (12 * n * m)));
     size_t left_out = outside > 0.5 ? (size_t)(outside - 0.5) : 0;
     *shift = (Shift){quantile(differences, count, 0.5), differences[left_out],
                      differences[count - 1 - left_out]};
+    return outside > 0 && n >= 3 && m >= 3;
+}
+
+bool estimate_shift(const Sample *before, const Sample *after, Shift *shift)
+{
+    size_t count = before->count * after->count;
+    double *differences = allocate(count, sizeof *differences);
+    for (size_t i = 0; i < count; i++)
+        differences[i] = after->values[i % after->count] - before->values[i / after->count];
+    bool enough =
+        rank_interval(differences, count, (double)before->count, (double)after->count, shift);
     free(differences);
-    return outside > 0 && before_count >= 3 && after_count >= 3;
+    return enough;
+}
+
+static bool are_alike(double a, double b)
+{
+    const double tolerance = 1.03;
+    return a < b * tolerance && b < a * tolerance;
+}
+
+/* Kish's size of a sample whose members count as often as they are in a pair. */
+static double effective_size(const Sample *sample, const Sample *other)
+{
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        double pairs = 0;
+        for (size_t j = 0; j < other->count; j++)
+            pairs += are_alike(sample->conditions[i], other->conditions[j]);
+        sum += pairs;
+        squares += pairs * pairs;
+    }
+    return sum * sum / squares;
+}
+
+bool estimate_matched_growth(const Sample *before, const Sample *after, Shift *growth)
+{
+    size_t count = 0;
+    double *growths = allocate(before->count * after->count, sizeof *growths);
+    for (size_t i = 0; i < before->count; i++)
+        for (size_t j = 0; j < after->count; j++)
+            if (are_alike(before->conditions[i], after->conditions[j]))
+                growths[count++] = after->values[j] / before->values[i] - 1;
+    bool enough = count > 0 && rank_interval(growths, count, effective_size(before, after),
+                                             effective_size(after, before), growth);
+    if (enough) {
+        /* Where the pairs scatter, their conditions were less alike than they seemed. */
+        double scatter = (quantile(growths, count, 0.75) - quantile(growths, count, 0.25)) / 2;
+        growth->low -= scatter;
+        growth->high += scatter;
+    }
+    free(growths);
+    return enough;
 }

@@ -21,9 +21,17 @@ typedef struct {
     double estimate, low, high;
 } Shift;
 
+typedef struct {
+    const double *values;
+    const double *conditions; /* how slow the machine was for each; only for matching */
+    size_t count;
+} Sample;
+
 /* How much greater `after` is than `before`: the Hodges-Lehmann estimate, with the 99% interval of
  * the Mann-Whitney test. False if the samples are too few for that interval. */
-bool estimate_shift(const double *before, size_t before_count, const double *after,
-                    size_t after_count, Shift *shift);
+bool estimate_shift(const Sample *before, const Sample *after, Shift *shift);
+
+/* The same as a fraction of `before`, from only those pairs whose conditions are alike. */
+bool estimate_matched_growth(const Sample *before, const Sample *after, Shift *growth);
 
 #endif

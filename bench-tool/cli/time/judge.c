@@ -1,0 +1,113 @@
+/* Judges a native region against the limits on its time. */
+#include "cli/time/change.h"
+
+#include "cli/gate/judge.h"
+
+#include <string.h>
+
+static const Limit default_limit = {.metric = METRIC_COUNT,
+                                    .figure = WALL_KEY,
+                                    .kind = LIMIT_PERCENT,
+                                    .amount = 5 * PERCENT_SCALE,
+                                    .bound = "5%"};
+
+static const Limit *limit_in_force(const Comparison *comparison, const RegionChange *change,
+                                   const char *key, bool gate)
+{
+    for (size_t i = comparison->limits->count; i-- > 0;) {
+        const Limit *limit = &comparison->limits->items[i];
+        if (limit->figure && strcmp(limit->figure, key) == 0 &&
+            limit_applies(comparison, limit, change))
+            return limit->kind == LIMIT_OFF ? NULL : limit;
+    }
+    return gate && strcmp(key, default_limit.figure) == 0 ? &default_limit : NULL;
+}
+
+static void judge_ceiling(RegionChange *change, const Limit *limit)
+{
+    Figure figure;
+    char text[FIGURE_TEXT_SIZE];
+    if (figure_find(change->after, limit->figure, &figure) && figure.median > (double)limit->amount)
+        strings_add(&change->reasons, "%s is %s for each operation, above the limit of %s ns",
+                    figure.key, figure_text(text, &figure, figure.median), limit->bound);
+}
+
+static void judge_growth(RegionChange *change, const Limit *limit, const FigureChange *growth)
+{
+    double allowed = (double)limit->amount;
+    if (limit->kind == LIMIT_PERCENT)
+        allowed *= growth->before.median / (100.0 * PERCENT_SCALE);
+    if (!growth->significant || growth->difference <= allowed)
+        return;
+    char was[FIGURE_TEXT_SIZE], is[FIGURE_TEXT_SIZE], by[FIGURE_TEXT_SIZE];
+    strings_add(&change->reasons, "%s rose from %s to %s, %s, above the limit of %s", limit->figure,
+                figure_text(was, &growth->before, growth->before.median),
+                figure_text(is, &growth->after, growth->after.median),
+                figure_change_text(by, growth), limit->bound);
+}
+
+static Outcome outcome_within_limits(const Region *before, const RegionChange *change)
+{
+    FigureChange wall;
+    if (!change->before)
+        return OUTCOME_NEW;
+    if (!figure_change(before, change->after, WALL_KEY, &wall) || !wall.enough)
+        return OUTCOME_NOT_JUDGED;
+    return !wall.significant ? OUTCOME_UNCHANGED
+           : wall.high < 0   ? OUTCOME_IMPROVED
+                             : OUTCOME_PASSED;
+}
+
+static const char *obstacle_to_judging(const Region *before, const Region *after)
+{
+    FigureChange wall;
+    if (!figure_change(before, after, WALL_KEY, &wall))
+        return NULL;
+    if ((before->ops > 0) != (after->ops > 0))
+        return "only one result has BENCHGRIND_OPS, so their operations are not alike";
+    return wall.enough ? NULL : "there are too few runs to tell a change from noise; use --runs 5";
+}
+
+static bool shows_no_work(const Result *result, const char *name)
+{
+    for (const Notice *at = result->warnings; at < result->warnings + result->warning_count; at++)
+        if (strcmp(at->kind, "no-work") == 0 && at->region && strcmp(at->region, name) == 0)
+            return true;
+    return false;
+}
+
+/* The fall must be steep as well, as a very short region has that warning only now and then. */
+static bool lost_its_work(const Comparison *comparison, const RegionChange *change)
+{
+    FigureChange wall;
+    return figure_change(change->before, change->after, WALL_KEY, &wall) &&
+           wall.after.median < wall.before.median / 5 &&
+           shows_no_work(comparison->after, change->name) &&
+           !shows_no_work(comparison->before, change->name);
+}
+
+void timing_judge(Comparison *comparison, RegionChange *change, bool gate)
+{
+    static const char *const keys[] = {WALL_KEY, CPU_KEY};
+    const Region *before = comparison->comparable ? change->before : NULL;
+    const char *obstacle = obstacle_to_judging(before, change->after);
+    if (obstacle && gate)
+        ADD_PROBLEM(comparison, STATUS_INCOMPARABLE, "%s: %s", change->name, obstacle);
+    if (obstacle)
+        before = NULL;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const Limit *limit = limit_in_force(comparison, change, keys[i], gate);
+        FigureChange growth;
+        if (limit && limit->kind == LIMIT_CEILING)
+            judge_ceiling(change, limit);
+        else if (limit && figure_change(before, change->after, keys[i], &growth))
+            judge_growth(change, limit, &growth);
+    }
+    change->outcome =
+        change->reasons.count > 0 ? OUTCOME_REGRESSED : outcome_within_limits(before, change);
+    if (gate && change->outcome == OUTCOME_IMPROVED && lost_its_work(comparison, change)) {
+        change->outcome = OUTCOME_LOST_WORK;
+        strings_add(&change->reasons, "it now does no work that can be timed; if the compiler "
+                                      "removed it, keep its result with BENCHGRIND_ESCAPE");
+    }
+}
