@@ -1,8 +1,7 @@
 # The library that `benchgrind time` preloads. It is linked as a program, which spares libtool.
 tool_PROGRAMS += libexec/benchgrind/libbenchgrind-time.so
 libexec_benchgrind_libbenchgrind_time_so_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE
-libexec_benchgrind_libbenchgrind_time_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread \
-    -fno-lto
+libexec_benchgrind_libbenchgrind_time_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread
 libexec_benchgrind_libbenchgrind_time_so_LDFLAGS = -shared -Wl,-z,now,-z,initfirst
 libexec_benchgrind_libbenchgrind_time_so_LDADD = -ldl
 libexec_benchgrind_libbenchgrind_time_so_SOURCES = \

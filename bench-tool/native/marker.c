@@ -166,7 +166,7 @@ static uint64_t *serve(uint64_t kind, uint64_t *operand, uint64_t ticks)
         meter_correct(&thread->meter, &thread->marker_cost, &stretch);
         regions_charge(&thread->regions, &stretch);
     }
-    regions_add_ops(&thread->regions, (double)ops_take());
+    regions_add_ops(&thread->regions, (double)(int64_t)ops_take());
     /* So that the work of opening a region is this thread's own, too. */
     usage_set_in_region(&thread->meter.usage, true);
     obey(&thread->regions, kind, operand);
@@ -178,13 +178,27 @@ static uint64_t *serve(uint64_t kind, uint64_t *operand, uint64_t ticks)
     return &thread->meter.began_ticks;
 }
 
-uint64_t *marker_reached(uint64_t kind, uint64_t *operand, uint64_t ticks)
+/* A signal handler interrupted the library. Its markers pair up, so all of them are left out, and
+ * the operations between them are taken back. */
+static void skip_marker(uint64_t kind)
+{
+    static PER_THREAD unsigned depth;
+    static PER_THREAD uint64_t ops_before;
+    bool opens = kind == BENCHGRIND_MARKER_START || kind == BENCHGRIND_MARKER_BENCH_BEGIN;
+    bool closes = kind == BENCHGRIND_MARKER_STOP || kind == BENCHGRIND_MARKER_BENCH_END;
+    if (opens && depth++ == 0)
+        ops_before = ops_counted;
+    if (closes && depth > 0 && --depth == 0)
+        ops_counted = ops_before;
+    tally_fault(NULL, FAULT_INTERRUPTED);
+}
+
+__attribute__((used)) uint64_t *marker_reached(uint64_t kind, uint64_t *operand, uint64_t ticks)
 {
     if (kind == MARKER_PROBE)
         return serve_probe(this_thread, ticks);
     if (serving) {
-        /* A signal handler interrupted the library. Its markers pair up, so all are left out. */
-        tally_fault(NULL, FAULT_INTERRUPTED);
+        skip_marker(kind);
         return &unused_stamp;
     }
     int program_errno = errno;

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* OPS markers add to this in place, and call nothing. It only grows. */
+/* OPS markers add to this in place, and call nothing. Taking them does not reset it. */
 extern PER_THREAD uint64_t ops_counted;
 
 void ops_set_up(void);

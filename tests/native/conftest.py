@@ -1,6 +1,6 @@
 import pytest
-
 from native.timing import PROGRAMS
+
 from support.build import compile_program
 
 

@@ -4,8 +4,8 @@ import json
 import statistics
 
 import pytest
-
 from native.timing import PROGRAMS, time
+
 from support.build import COMMAND, compile_program, run
 
 

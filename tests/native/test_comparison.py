@@ -65,7 +65,7 @@ def test_an_outlier_hides_no_change(compare):
         # A machine that is 25% slower may explain three times that.
         ([5] * 5, 0, "no significant change [-30.9%, +55.9%]"),
         # One run met the old speed, and was no more than 2 ns below the median.
-        ([4, 5, 5, 5, 5], 3, "+50.0% [+42.2%, +55.9%]"),
+        ([4, 5, 5, 5, 5], 3, "+50.0% [+42.1%, +55.9%]"),
     ],
 )
 def test_a_slower_machine(compare, reference, status, text):

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from native.timing import PROGRAMS, time
+
 from support.build import COMMAND, ROOT, TOOL_DIR, compile_program, run
 
 

@@ -1,8 +1,8 @@
 """The rules of regions, shown with page faults, which unlike time can be counted by hand."""
 
 import pytest
-
 from native.timing import PROGRAMS, time
+
 from support.build import compile_program
 
 # For each case and region: calls, ops, and the pages that it touches.

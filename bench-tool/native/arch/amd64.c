@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* x87, SSE, AVX, AVX-512 and APX; 0 without XSAVE. The library leaves the large AMX tiles alone. */
-__attribute__((used)) static uint32_t saved_state;
+__attribute__((used)) uint32_t saved_state;
 enum { WANTED_STATE = 0x800e7 };
 
 void trampoline(void);

@@ -19,7 +19,7 @@
 #define MOVZ(reg, value) (0xd2800000u | (uint32_t)(value) << 5 | (reg))
 enum { XZR = 31 };
 
-__attribute__((used)) static uint32_t has_sve;
+__attribute__((used)) uint32_t has_sve;
 
 void trampoline(void);
 
