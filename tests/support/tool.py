@@ -43,6 +43,8 @@ def measure(program: Word | Sequence[Word], *options: str, **run_options: Any) -
         out = f"--benchgrind-out-file={folder}/%p"
         run_options.setdefault("env", valgrind_environment())
         done = run(valgrind_command("benchgrind", out, *options, *words), **run_options)
-        results = [json.loads(path.read_text()) for path in Path(folder).iterdir()]
+        results = [
+            json.loads(path.read_text()) for path in Path(folder).iterdir() if path.suffix != ".tmp"
+        ]
     results.sort(key=lambda result: list(result["process"]))
     return Measurement(done.returncode, done.stdout, done.stderr, results)

@@ -1,0 +1,67 @@
+"""fork and exec."""
+
+import pytest
+
+from support.build import run, valgrind_command, valgrind_environment
+from support.tool import measure
+
+SPIN = 200_001
+
+
+def instructions(result):
+    return {region["name"]: region["metrics"]["instructions"] for region in result["regions"]}
+
+
+@pytest.mark.parametrize("options", [[], ["--whole-program=no"], ["--pin=none"]])
+def test_children_count_in_the_regions_open_at_the_fork(program, options):
+    run = measure(program("processes.c"), "--trace-children=yes", *options)
+    assert [result["process"] for result in run.results] == [[], [1], [2], [2, 0]]
+    assert [result["errors"] for result in run.results] == [[]] * 4
+    parent, child, before_exec, executed = map(instructions, run.results)
+
+    assert parent["forks"] < 5000
+    assert list(child) == ["forks"] and SPIN < child["forks"] < SPIN + 5000
+    assert run.results[1]["regions"][0]["calls"] == 0
+    assert list(before_exec) == ['executes "it"']
+    assert executed["executed"] == SPIN < executed['executes "it"']
+    assert run.results[3]["regions"][1]["metrics"]["i1_misses"] > 0
+
+
+def test_a_childs_total_is_its_own_work(program):
+    child = measure(program("processes.c")).results[1]
+    assert SPIN < child["total"]["metrics"]["instructions"] < SPIN + 5000
+
+
+def test_an_exec_that_is_not_followed_is_warned_of(program):
+    run = measure(program("processes.c"))
+    assert [len(result["warnings"]) for result in run.results] == [0, 0, 1]
+    assert "--trace-children=yes" in run.results[2]["warnings"][0]["message"]
+
+
+def test_a_filtered_region_hides_its_childs(program):
+    run = measure(program("processes.c"), "--trace-children=yes", "--filter=executed")
+    assert [result["regions"] for result in run.results] == [[]] * 4
+
+
+def test_no_process_overwrites_anothers_file(program, tmp_path):
+    options = ["--trace-children=yes", "--benchgrind-out-file=out"]
+    command = valgrind_command("benchgrind", *options, program("processes.c"))
+    assert run(command, cwd=tmp_path, env=valgrind_environment()).returncode == 0
+    names = sorted(path.name for path in tmp_path.iterdir())
+    assert len(names) == 4 and names[0] == "out"
+    assert [name.rsplit(".", 1)[-1] for name in names if not name[-2:].isdigit()] == [
+        "out",
+        "exec1",
+    ]
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("flags", [["-O0"], ["-O2"], ["-Os", "-static"], ["-O2", "-no-pie"]])
+def test_no_work_is_lost(program, compiler, flags):
+    run = measure(program("lost_work.c", *flags, compiler=compiler))
+    counts = instructions(run.result)
+    assert counts["pure"] > 500
+    assert counts["threads"] > 400_000
+    assert 200_000 < counts["child"] + instructions(run.results[1])["child"] < 300_000
+    assert run.metrics("sleeps")["syscalls"] == 3
+    assert counts["fault-late"] - counts["fault-early"] == 20
