@@ -8,6 +8,7 @@
 #include "tool/cpu/cpu.h"
 #include "tool/events.h"
 #include "tool/heap/heap.h"
+#include "tool/launcher.h"
 #include "tool/memory.h"
 #include "tool/options.h"
 #include "tool/pin/pins.h"
@@ -54,6 +55,7 @@ static void start(void)
         VG_(clo_read_inline_info) = True;
 
     process_start();
+    launcher_check();
     start_simulator();
     meter_start(pin_holds("cache"));
     recorder_start();

@@ -1,14 +1,19 @@
 /* Pages and strings from Valgrind's allocators. */
 #include "tool/memory.h"
 
+/* Its published wrapper, am_shadow_alloc, differs between releases. */
+extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT length);
+
 Pool tool_pool = {.map = memory_map, .unmap = memory_unmap};
 
 void *memory_map(size_t bytes)
 {
-    void *pages = VG_(am_shadow_alloc)(VG_PGROUNDUP(bytes));
-    if (!pages)
-        VG_(out_of_memory_NORETURN)("benchgrind", bytes);
-    return pages;
+    SysRes pages = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(bytes));
+    if (sr_isError(pages)) {
+        VG_(fmsg)("Benchgrind is out of memory: %lu more bytes were refused\n", (UWord)bytes);
+        VG_(exit)(1);
+    }
+    return (void *)sr_Res(pages);
 }
 
 void memory_unmap(void *pages, size_t bytes)

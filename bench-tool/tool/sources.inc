@@ -33,6 +33,8 @@ tool_sources += \
 	%D%/heap/allocator.h \
 	%D%/heap/heap.c \
 	%D%/heap/heap.h \
+	%D%/launcher.c \
+	%D%/launcher.h \
 	%D%/main.c \
 	%D%/memory.c \
 	%D%/memory.h \

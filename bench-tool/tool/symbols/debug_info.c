@@ -15,7 +15,11 @@ typedef struct {
 } Slice;
 
 #define LINE_SLICES(X) X(a), X(b), X(c), X(d), X(e), X(f), X(g)
+#if __VALGRIND_MAJOR__ == 3 && __VALGRIND_MINOR__ < 20
 #define INLINE_SLICES(X) LINE_SLICES(X), X(h), X(i), X(j), X(k), X(l), X(m), X(n)
+#else /* with .debug_addr and .debug_str_offsets */
+#define INLINE_SLICES(X) LINE_SLICES(X), X(h), X(i), X(j), X(k), X(l), X(m), X(n), X(o), X(p)
+#endif
 #define PARAMETER(name) Slice name
 #define ARGUMENT(name) name
 
