@@ -7,23 +7,20 @@
 
 #include <stdlib.h>
 
+/* Freeing a large result takes half as long as parsing it, so these are left to the exit. */
+static Result *volatile before, *volatile after;
+
 Status command_compare(const Options *options)
 {
-    Result *before = result_load(options->operands.items[0]);
-    Result *after = result_load(options->operands.items[1]);
-    Status status = before && after ? show_comparison(options, before, after, true) : STATUS_ERROR;
-    result_free(before);
-    result_free(after);
-    return status;
+    before = result_load(options->operands.items[0]);
+    after = result_load(options->operands.items[1]);
+    return before && after ? show_comparison(options, before, after, true) : STATUS_ERROR;
 }
 
 Status command_report(const Options *options)
 {
-    Result *result = result_load(options->operands.items[0]);
-    Status status =
-        result ? show(options, (Report){.result = result, .functions = true}) : STATUS_ERROR;
-    result_free(result);
-    return status;
+    after = result_load(options->operands.items[0]);
+    return after ? show(options, (Report){.result = after, .functions = true}) : STATUS_ERROR;
 }
 
 static Status deliver_merged(const Options *options, const Result *merged)
