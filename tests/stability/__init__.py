@@ -1,0 +1,1 @@
+"""Shakes what should not matter to a measurement, and shows what moves."""
