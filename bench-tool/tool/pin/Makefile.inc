@@ -25,6 +25,8 @@ tool_sources += \
 	%D%/image.h \
 	%D%/layout/layout.c \
 	%D%/layout/layout.h \
+	%D%/layout/literals.c \
+	%D%/layout/literals.h \
 	%D%/layout/pieces.c \
 	%D%/layout/pieces.h \
 	%D%/pins.c \

@@ -5,7 +5,7 @@
 #include "tool/pin/syscall.h"
 #include "tool/problems.h"
 
-enum { MAX_SERVERS = 4, OPEN_CLOSE_ON_EXEC = 02000000, MEMORY_CLOSE_ON_EXEC = 1 };
+enum { MAX_SERVERS = 4, OPEN_CLOSE_ON_EXEC = 02000000, MEMORY_CLOSE_ON_EXEC = 1, MAY_READ = 4 };
 
 static FileServer *servers[MAX_SERVERS];
 static UInt server_count;
@@ -53,38 +53,62 @@ static Word open_text(XArray *text, UWord flags)
     return -VKI_EIO;
 }
 
-static Word open_file(const Syscall *call, Int folder, Addr name, UWord flags)
+static FileAnswer ask_servers(const Syscall *call, Int folder, Addr name, XArray *text)
 {
-    if ((flags & VKI_O_ACCMODE) != VKI_O_RDONLY || !guest_string(name))
-        return syscall_pass_on(call);
+    if (!guest_string(name))
+        return FILE_REAL;
     HChar *path = plain_path(folder, (const HChar *)name);
-    XArray *text = VG_(newXA)(VG_(malloc), "bg.file", VG_(free), sizeof(HChar));
     FileAnswer answer = FILE_REAL;
     for (UInt i = 0; i < server_count && answer == FILE_REAL; i++)
         answer = servers[i](call->tid, path, text);
-    Word result = answer == FILE_VIRTUAL ? open_text(text, flags) : -VKI_ENOENT;
+    VG_(free)(path);
+    return answer;
+}
+
+/* Opens the file with these flags or, if it only `probes`, says whether it could. */
+static Word reach_file(const Syscall *call, Int folder, Addr name, UWord flags, Bool probes)
+{
+    if ((flags & VKI_O_ACCMODE) != VKI_O_RDONLY)
+        return syscall_pass_on(call);
+    XArray *text = VG_(newXA)(VG_(malloc), "bg.file", VG_(free), sizeof(HChar));
+    FileAnswer answer = ask_servers(call, folder, name, text);
+    Word result = answer != FILE_VIRTUAL ? -VKI_ENOENT : probes ? 0 : open_text(text, flags);
+    VG_(deleteXA)(text);
     if (answer == FILE_VIRTUAL && result < 0) {
         problem_warning("pin", NULL,
                         "%s is not pinned, as a file cannot be made in memory (%s); allow "
                         "memfd_create",
-                        path, VG_(strerror)(-result));
+                        (const HChar *)name, VG_(strerror)(-result));
         answer = FILE_REAL;
     }
-    VG_(deleteXA)(text);
-    VG_(free)(path);
     return answer == FILE_REAL ? syscall_pass_on(call) : result;
+}
+
+static Word probe_file(const Syscall *call, Int folder, Addr name, UWord mode)
+{
+    return reach_file(call, folder, name, mode & ~MAY_READ ? VKI_O_RDWR : VKI_O_RDONLY, True);
 }
 
 static Word handle(const Syscall *call)
 {
     const UWord *arguments = call->arguments;
+    switch (call->number) {
 #ifdef __NR_open
-    if (call->number == __NR_open)
-        return open_file(call, VKI_AT_FDCWD, arguments[0], arguments[1]);
+    case __NR_open:
+        return reach_file(call, VKI_AT_FDCWD, arguments[0], arguments[1], False);
+    case __NR_access:
+        return probe_file(call, VKI_AT_FDCWD, arguments[0], arguments[1]);
 #endif
-    if (call->number == __NR_openat)
-        return open_file(call, (Int)arguments[0], arguments[1], arguments[2]);
-    return syscall_pass_on(call);
+    case __NR_openat:
+        return reach_file(call, (Int)arguments[0], arguments[1], arguments[2], False);
+#ifdef __NR_faccessat2
+    case __NR_faccessat2:
+#endif
+    case __NR_faccessat:
+        return probe_file(call, (Int)arguments[0], arguments[1], arguments[2]);
+    default:
+        return syscall_pass_on(call);
+    }
 }
 
 void virtual_files_add(FileServer *server)

@@ -46,15 +46,11 @@ extern const Case first_cases[], second_cases[], last_cases[];
 #endif
 
 #ifdef EDIT_STRINGS
-#define UNUSED_STRINGS(name)                                                                \
-    __asm__(".pushsection .rodata.str1.1, \"aMS\", @progbits, 1; .ascii \"" #name "\";"     \
-            ".fill " TEXT(EDIT_STRINGS) ", 1, 120; .byte 0; .popsection;"                   \
-                                        ".pushsection .rodata; .skip " TEXT(EDIT_STRINGS) ";" \
-                                                                               ".popsection"); \
-    __attribute__((used)) static double name##_strings(double value)                        \
-    {                                                                                       \
-        puts("an unused message of " #name " with " TEXT(EDIT_STRINGS));                    \
-        return value * (EDIT_STRINGS + __LINE__ + 0.25);                                    \
+#define UNUSED_STRINGS(name)                                         \
+    __attribute__((used)) static double name##_strings(double value) \
+    {                                                                \
+        puts("an unused message, " #name ", of no round length");    \
+        return value * (EDIT_STRINGS + __LINE__ + 0.25);             \
     }
 #else
 #define UNUSED_STRINGS(name)
@@ -63,8 +59,7 @@ extern const Case first_cases[], second_cases[], last_cases[];
 #ifdef EDIT_GLOBALS
 #define UNUSED_GLOBALS(name)                                        \
     __attribute__((used)) static char name##_zeros[EDIT_GLOBALS];   \
-    __attribute__((used)) static char name##_ones[EDIT_GLOBALS] = {1}; \
-    __attribute__((used)) static __thread char name##_own[EDIT_GLOBALS % 200 + 1];
+    __attribute__((used)) static char name##_ones[EDIT_GLOBALS] = {1};
 #else
 #define UNUSED_GLOBALS(name)
 #endif

@@ -33,6 +33,35 @@ void arch_pin_random(IRSB *block, UInt (*draw)(void))
     helper_replace(block, "amd64g_dirtyhelper_RDSEED", random_instruction);
 }
 
+void arch_find_references(const UChar *code, SizeT size, Addr address, Bool is_fixed,
+                          void (*found)(void *data, Addr target), void *data)
+{
+    enum { LEA = 0x8d, OPERAND_MASK = 0xc7, RELATIVE_TO_RIP = 0x05 };
+    for (SizeT at = 2; at + sizeof(Int) <= size; at++) {
+        Bool is_relative = code[at - 2] == LEA && (code[at - 1] & OPERAND_MASK) == RELATIVE_TO_RIP;
+        if (!is_relative && !is_fixed)
+            continue;
+        Int operand;
+        __builtin_memcpy(&operand, code + at, sizeof operand);
+        found(data, (is_relative ? address + at + sizeof operand : 0) + (Addr)(Word)operand);
+    }
+}
+
+/* The block's second word leads to glibc's vector of the others, two words for each from 1 on. */
+UInt arch_thread_blocks(ThreadId tid, Addr *starts, UInt room)
+{
+    UInt count = 0;
+    starts[0] = guest_register(tid, GUEST_OFFSET(FS_CONST));
+    if (!guest_readable(starts[0], 2 * sizeof(Addr)))
+        return 0;
+    const NSegment *segment = VG_(am_find_nsegment)(starts[count++]);
+    for (const Addr *entry = ((const Addr *const *)starts[0])[1] + 2;
+         count < room && guest_readable((Addr)entry, sizeof *entry) && *entry; entry += 2)
+        if (*entry >= segment->start && *entry < starts[count - 1])
+            starts[count++] = *entry;
+    return count;
+}
+
 enum {
     NEEDS_V2 = VEX_HWCAPS_AMD64_SSE3 | VEX_HWCAPS_AMD64_SSSE3 | VEX_HWCAPS_AMD64_CX16,
     NEEDS_V3 = NEEDS_V2 | VEX_HWCAPS_AMD64_AVX | VEX_HWCAPS_AMD64_AVX2 | VEX_HWCAPS_AMD64_BMI |

@@ -12,6 +12,15 @@ extern const Int first_argument_offset; /* at a function's first instruction */
 /* Makes the instructions that give random bits take them from `draw`. */
 void arch_pin_random(IRSB *block, UInt (*draw)(void));
 
+/* Calls `found` for the addresses that the code takes, and for some that only look so. Code that
+ * `is_fixed` at its address may hold them whole. */
+void arch_find_references(const UChar *code, SizeT size, Addr address, Bool is_fixed,
+                          void (*found)(void *data, Addr target), void *data);
+
+/* Where the thread's control block and each object's thread-local variables start, from the highest
+ * address down. Returns how many. */
+UInt arch_thread_blocks(ThreadId tid, Addr *starts, UInt room);
+
 /* A processor that --cpu can name. */
 typedef struct {
     const HChar *name, *alias;

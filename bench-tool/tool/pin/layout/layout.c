@@ -6,6 +6,8 @@
 #include "tool/heap/allocator.h"
 #include "tool/memory.h"
 #include "tool/options.h"
+#include "tool/pin/arch/arch.h"
+#include "tool/pin/image.h"
 #include "tool/pin/layout/pieces.h"
 #include "tool/problems.h"
 #include "tool/regions/meter.h"
@@ -99,7 +101,25 @@ static void add_first_stack(ThreadId tid)
     const NSegment *stack = VG_(am_find_nsegment)(VG_(get_SP)(tid));
     const NSegment *reserve = VG_(am_find_nsegment)(stack->start - 1);
     Addr low = reserve && reserve->kind == SkResvn ? reserve->start : stack->start;
-    layout_map(&layout, low, stack->end + 1 - low, UNIT_LOOSE, False);
+    /* How far the auxiliary vector is from the frames depends on the environment. */
+    Addr auxiliary = (Addr)image_auxiliary_vector();
+    layout_map(&layout, low, auxiliary - low, UNIT_LOOSE, False);
+    layout_map(&layout, auxiliary, stack->end + 1 - auxiliary, UNIT_LOOSE, False);
+}
+
+/* The loader packs these among its own records, and a new thread-local variable moves the rest. */
+static void add_first_thread_blocks(void)
+{
+    enum { MAX_BLOCKS = 64 };
+    Addr starts[MAX_BLOCKS];
+    UInt count = arch_thread_blocks(VG_(get_running_tid)(), starts, MAX_BLOCKS);
+    const Unit *around =
+        count > 0 && may_change() ? unit_list_find(&layout.mappings, starts[0]) : NULL;
+    if (!around || around->crowded)
+        return;
+    Addr end = (Addr)(around->start + around->size);
+    for (UInt i = 0; i < count; end = starts[i++])
+        layout_map(&layout, starts[i], end - starts[i], UNIT_LOOSE, False);
 }
 
 static void thread_runs(ThreadId tid)
@@ -148,6 +168,7 @@ static void start(void)
                 VG_MAX(VG_MAX(caches->i1.line, caches->d1.line), caches->ll.line));
     constant_ranges = VG_(newXA)(VG_(malloc), "bg.constants", VG_(free), sizeof(Extent));
     simulator.layout = &layout;
+    image_on_entry(add_first_thread_blocks);
 }
 
 const Extension layout_pin = {

@@ -1,7 +1,8 @@
-/* Each symbol is a piece, and so is each stub of the PLT and each gap within a section. */
+/* Each symbol is a piece, and so is each stub of the PLT, each literal and each gap that is left. */
 #include "tool/pin/layout/pieces.h"
 
 #include "sim/unit.h"
+#include "tool/pin/layout/literals.h"
 
 enum { STUB_BYTES = 16 };
 
@@ -82,6 +83,24 @@ static void cut_section(const Extent *section, ULong *covered, XArray *symbols, 
     *covered = VG_MAX(*covered, end);
 }
 
+/* A literal's end is not known, so it runs up to the next. */
+static void cut_gaps(XArray *coarse, XArray *literals, PtrdiffT bias, XArray *pieces)
+{
+    Word next = 0;
+    for (Word i = 0; i < VG_(sizeXA)(coarse); i++) {
+        const Extent *piece = VG_(indexXA)(coarse, i);
+        ULong start = piece->start, end = start + piece->size;
+        for (; piece->kind == UNIT_LOOSE && next < VG_(sizeXA)(literals); next++) {
+            Addr literal = *(const Addr *)VG_(indexXA)(literals, next) + bias;
+            if (literal >= end)
+                break;
+            add(pieces, start, literal, UNIT_LOOSE);
+            start = VG_MAX(start, literal);
+        }
+        add(pieces, start, end, piece->kind);
+    }
+}
+
 void pieces_of_object(const Object *object, XArray *pieces, XArray *constant_ranges)
 {
     ElfFile file;
@@ -90,6 +109,7 @@ void pieces_of_object(const Object *object, XArray *pieces, XArray *constant_ran
     XArray *sections = new_extents(), *symbols = new_extents();
     read_symbols(&file, object->bias, symbols);
     read_sections(&file, object->bias, sections, symbols, constant_ranges);
+    XArray *literals = literals_of_file(&file), *coarse = new_extents();
     elf_close(&file);
     VG_(sortXA)(sections);
     VG_(sortXA)(symbols);
@@ -97,7 +117,10 @@ void pieces_of_object(const Object *object, XArray *pieces, XArray *constant_ran
     ULong covered = 0;
     Word next_symbol = 0;
     for (Word i = 0; i < VG_(sizeXA)(sections); i++)
-        cut_section(VG_(indexXA)(sections, i), &covered, symbols, &next_symbol, pieces);
+        cut_section(VG_(indexXA)(sections, i), &covered, symbols, &next_symbol, coarse);
+    cut_gaps(coarse, literals, object->bias, pieces);
+    VG_(deleteXA)(coarse);
+    VG_(deleteXA)(literals);
     VG_(deleteXA)(sections);
     VG_(deleteXA)(symbols);
 }

@@ -36,8 +36,13 @@ static void add_line(XArray *text, const NSegment *segment)
 static void add_lines(XArray *text)
 {
     XArray *segments = segments_of_program();
-    for (Word i = 0; i < VG_(sizeXA)(segments); i++)
-        add_line(text, VG_(indexXA)(segments, i));
+    const NSegment *tool = VG_(am_find_nsegment)((Addr)add_lines);
+    for (Word i = 0; i < VG_(sizeXA)(segments); i++) {
+        const NSegment *segment = VG_(indexXA)(segments, i);
+        /* The core lends the program one page of the tool's code. */
+        if (segment->kind != SkFileC || segment->dev != tool->dev || segment->ino != tool->ino)
+            add_line(text, segment);
+    }
     VG_(deleteXA)(segments);
 }
 
