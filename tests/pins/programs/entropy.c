@@ -45,7 +45,8 @@ static void from_devices(void)
 {
     const struct iovec parts[] = {{&word, 3}, {NULL, 0}, {(char *)&word + 3, 5}};
     int fd = open("/dev/urandom", O_RDONLY), zero = open("/dev/zero", O_RDONLY);
-    int other = open("/dev/random", O_RDONLY), uuid = open("/proc/sys/kernel/random/uuid", O_RDONLY);
+    int other = open("/dev/random", O_RDONLY),
+        uuid = open("/proc/sys/kernel/random/uuid", O_RDONLY);
     if (fd < 0 || zero < 0 || other < 0 || uuid < 0)
         abort();
     show("urandom", read(fd, &word, sizeof word));

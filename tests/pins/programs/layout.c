@@ -9,8 +9,7 @@
 
 #define TEXT_OF(value) #value
 #define TEXT(value) TEXT_OF(value)
-#define PAD(section) \
-    __asm__(".pushsection " section "; .skip " TEXT(PADDING) "; .popsection")
+#define PAD(section) __asm__(".pushsection " section "; .skip " TEXT(PADDING) "; .popsection")
 
 enum { WAY_BYTES = 4096, PASSES = 100 };
 

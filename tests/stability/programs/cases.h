@@ -1,7 +1,7 @@
 /* The regions of a program, and the edits to it that none of them executes.
  *
- * An edit is a macro whose value is its size: EDIT_CODE, EDIT_STRINGS, EDIT_GLOBALS, EDIT_FRAMES and
- * EDIT_HEAP. With MORE_WORK, loops that use WORK() do 2% more. */
+ * An edit is a macro whose value is its size: EDIT_CODE, EDIT_STRINGS, EDIT_GLOBALS, EDIT_FRAMES
+ * and EDIT_HEAP. With MORE_WORK, loops that use WORK() do 2% more. */
 #ifndef CASES_H
 #define CASES_H
 
@@ -26,7 +26,7 @@ extern const Case first_cases[], second_cases[], last_cases[];
 #endif
 
 #ifdef MORE_WORK
-#define WORK(amount) ((amount) * 51 / 50)
+#define WORK(amount) ((amount)*51 / 50)
 #else
 #define WORK(amount) (amount)
 #endif
@@ -57,8 +57,8 @@ extern const Case first_cases[], second_cases[], last_cases[];
 #endif
 
 #ifdef EDIT_GLOBALS
-#define UNUSED_GLOBALS(name)                                        \
-    __attribute__((used)) static char name##_zeros[EDIT_GLOBALS];   \
+#define UNUSED_GLOBALS(name)                                      \
+    __attribute__((used)) static char name##_zeros[EDIT_GLOBALS]; \
     __attribute__((used)) static char name##_ones[EDIT_GLOBALS] = {1};
 #else
 #define UNUSED_GLOBALS(name)

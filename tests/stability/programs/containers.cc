@@ -14,7 +14,8 @@
 
 UNUSED_EDIT(first)
 
-namespace {
+namespace
+{
 
 std::unordered_map<std::string, int> words;
 std::vector<std::string> names;

@@ -84,22 +84,22 @@ static const struct {
     const HChar *name;
     UChar level, word, bit;
 } features[] = {
-    {"fpu", 1, BASIC_EDX, 0},        {"tsc", 1, BASIC_EDX, 4},
-    {"cx8", 1, BASIC_EDX, 8},        {"cmov", 1, BASIC_EDX, 15},
-    {"clflush", 1, BASIC_EDX, 19},   {"mmx", 1, BASIC_EDX, 23},
-    {"fxsr", 1, BASIC_EDX, 24},      {"sse", 1, BASIC_EDX, 25},
-    {"sse2", 1, BASIC_EDX, 26},      {"ht", 1, BASIC_EDX, 28},
+    {"fpu", 1, BASIC_EDX, 0},         {"tsc", 1, BASIC_EDX, 4},
+    {"cx8", 1, BASIC_EDX, 8},         {"cmov", 1, BASIC_EDX, 15},
+    {"clflush", 1, BASIC_EDX, 19},    {"mmx", 1, BASIC_EDX, 23},
+    {"fxsr", 1, BASIC_EDX, 24},       {"sse", 1, BASIC_EDX, 25},
+    {"sse2", 1, BASIC_EDX, 26},       {"ht", 1, BASIC_EDX, 28},
     {"syscall", 1, EXTENDED_EDX, 11}, {"nx", 1, EXTENDED_EDX, 20},
-    {"lm", 1, EXTENDED_EDX, 29},     {"pni", 2, BASIC_ECX, 0},
-    {"ssse3", 2, BASIC_ECX, 9},      {"cx16", 2, BASIC_ECX, 13},
-    {"sse4_1", 2, BASIC_ECX, 19},    {"sse4_2", 2, BASIC_ECX, 20},
-    {"popcnt", 2, BASIC_ECX, 23},    {"lahf_lm", 2, EXTENDED_ECX, 0},
-    {"pclmulqdq", 3, BASIC_ECX, 1},  {"fma", 3, BASIC_ECX, 12},
-    {"movbe", 3, BASIC_ECX, 22},     {"aes", 3, BASIC_ECX, 25},
-    {"xsave", 3, BASIC_ECX, 26},     {"osxsave", 3, BASIC_ECX, 27},
-    {"avx", 3, BASIC_ECX, 28},       {"f16c", 3, BASIC_ECX, 29},
-    {"bmi1", 3, STRUCTURED_EBX, 3},  {"avx2", 3, STRUCTURED_EBX, 5},
-    {"bmi2", 3, STRUCTURED_EBX, 8},  {"abm", 3, EXTENDED_ECX, 5},
+    {"lm", 1, EXTENDED_EDX, 29},      {"pni", 2, BASIC_ECX, 0},
+    {"ssse3", 2, BASIC_ECX, 9},       {"cx16", 2, BASIC_ECX, 13},
+    {"sse4_1", 2, BASIC_ECX, 19},     {"sse4_2", 2, BASIC_ECX, 20},
+    {"popcnt", 2, BASIC_ECX, 23},     {"lahf_lm", 2, EXTENDED_ECX, 0},
+    {"pclmulqdq", 3, BASIC_ECX, 1},   {"fma", 3, BASIC_ECX, 12},
+    {"movbe", 3, BASIC_ECX, 22},      {"aes", 3, BASIC_ECX, 25},
+    {"xsave", 3, BASIC_ECX, 26},      {"osxsave", 3, BASIC_ECX, 27},
+    {"avx", 3, BASIC_ECX, 28},        {"f16c", 3, BASIC_ECX, 29},
+    {"bmi1", 3, STRUCTURED_EBX, 3},   {"avx2", 3, STRUCTURED_EBX, 5},
+    {"bmi2", 3, STRUCTURED_EBX, 8},   {"abm", 3, EXTENDED_ECX, 5},
 };
 
 enum { FEATURE_COUNT = sizeof features / sizeof *features, LAST_LEAF = 0xd };
@@ -160,7 +160,8 @@ static Leaf state_leaf(UInt component)
     enum { AVX_OFFSET = 576, AVX_BYTES = 256, ALL_BYTES = AVX_OFFSET + AVX_BYTES };
     if (level_number < 3 || (component != 0 && component != 2))
         return (Leaf){0};
-    return component == 0 ? (Leaf){7, ALL_BYTES, ALL_BYTES, 0} : (Leaf){AVX_BYTES, AVX_OFFSET, 0, 0};
+    return component == 0 ? (Leaf){7, ALL_BYTES, ALL_BYTES, 0}
+                          : (Leaf){AVX_BYTES, AVX_OFFSET, 0, 0};
 }
 
 static Leaf basic_leaf(UInt leaf, UInt subleaf)
@@ -211,8 +212,8 @@ static void identify(VexGuestArchState *state)
 {
     const UInt extended = 0x80000000;
     UInt leaf = (UInt)state->guest_RAX;
-    Leaf answer =
-        leaf >= extended ? extended_leaf(leaf - extended) : basic_leaf(leaf, (UInt)state->guest_RCX);
+    Leaf answer = leaf >= extended ? extended_leaf(leaf - extended)
+                                   : basic_leaf(leaf, (UInt)state->guest_RCX);
     state->guest_RAX = answer.eax;
     state->guest_RBX = answer.ebx;
     state->guest_RCX = answer.ecx;
@@ -245,8 +246,8 @@ void arch_describe_core(XArray *text, UInt core)
      "model name\t: %s\nstepping\t: %d\ncpu MHz\t\t: 1000.000\ncache size\t: %u KB\n"
      "physical id\t: 0\nsiblings\t: %u\ncore id\t\t: %u\ncpu cores\t: %u\napicid\t\t: %u\n"
      "cpuid level\t: %d\nflags\t\t:",
-     core, FAMILY, MODEL, brand, STEPPING, shown_caches[SHOWN_CACHE_COUNT - 1].kilobytes, core_count,
-     core, core_count, core, LAST_LEAF);
+     core, FAMILY, MODEL, brand, STEPPING, shown_caches[SHOWN_CACHE_COUNT - 1].kilobytes,
+     core_count, core, core_count, core, LAST_LEAF);
     for (UInt i = 0; i < FEATURE_COUNT; i++)
         if (features[i].level <= level_number)
             VG_(xaprintf)(text, " %s", features[i].name);

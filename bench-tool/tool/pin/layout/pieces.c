@@ -1,4 +1,5 @@
-/* Each symbol is a piece, and so is each stub of the PLT, each literal and each gap that is left. */
+/* Each symbol is a piece, and so is each stub of the PLT, each literal and each gap that is left.
+ */
 #include "tool/pin/layout/pieces.h"
 
 #include "sim/unit.h"

@@ -1,7 +1,6 @@
 /* Each way to the tool leaves its own traces, and a shell on the way also shuffles the order. */
 #include "tool/pin/stack/environment.h"
 
-
 typedef struct {
     HChar *text;
     SizeT position;

@@ -1,6 +1,6 @@
 /* The C library's own getenv() runs and counts. But where it loads the address of the first
- * environment, it gets that of a list of the one variable that it seeks, or of none. Once the program
- * has added a variable the environment lies elsewhere, and is searched in full. */
+ * environment, it gets that of a list of the one variable that it seeks, or of none. Once the
+ * program has added a variable the environment lies elsewhere, and is searched in full. */
 #include "tool/pin/stack/getenv.h"
 
 #include "tool/arch.h"
@@ -12,6 +12,8 @@
 #include "tool/symbols/centres.h"
 
 #include <elf.h>
+
+enum { FRAME_BYTES = 512 };
 
 typedef struct {
     HChar *match, *end;
@@ -48,9 +50,12 @@ static void look_up(void)
     list->match = *each;
 }
 
-static UWord narrow(UWord loaded)
+/* What it loads from its own frame may be a caller's register, which must come back unchanged. */
+static UWord narrow(UWord loaded, Addr from)
 {
-    return loaded == (UWord)first_environment && own_list() ? (UWord)own_list() : loaded;
+    Addr frame = VG_(get_SP)(VG_(get_running_tid)()) - FRAME_BYTES;
+    Bool is_environment = loaded == (UWord)first_environment && from - frame > 2 * FRAME_BYTES;
+    return is_environment && own_list() ? (UWord)own_list() : loaded;
 }
 
 static Bool is_getenv(const Symbol *symbol)
@@ -66,11 +71,12 @@ static IRSB *narrow_loads(const IRSB *block)
     for (Int i = 0; i < block->stmts_used; i++) {
         IRStmt *statement = block->stmts[i];
         IRExpr *value = statement->tag == Ist_WrTmp ? statement->Ist.WrTmp.data : NULL;
-        if (value && value->tag == Iex_Load && value->Iex.Load.ty == IR_WORD)
-            ir_call(out, NULL, "narrow", narrow, mkIRExprVec_1(ir_bind(out, IR_WORD, value)))->tmp =
-                statement->Ist.WrTmp.tmp;
-        else
+        if (!value || value->tag != Iex_Load || value->Iex.Load.ty != IR_WORD) {
             addStmtToIRSB(out, statement);
+            continue;
+        }
+        IRExpr **arguments = mkIRExprVec_2(ir_bind(out, IR_WORD, value), value->Iex.Load.addr);
+        ir_call(out, NULL, "narrow", narrow, arguments)->tmp = statement->Ist.WrTmp.tmp;
     }
     return out;
 }

@@ -1,5 +1,5 @@
-/* Upwards: scratch, the arguments, a slot for each other string. Downwards from the end: strings too
- * long for their slots, each at the offset in a page that its slot has. */
+/* Upwards: scratch, the arguments, a slot for each other string. Downwards from the end: strings
+ * too long for their slots, each at the offset in a page that its slot has. */
 #include "tool/pin/stack/strings.h"
 
 #include "tool/problems.h"
