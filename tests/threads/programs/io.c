@@ -13,6 +13,7 @@
 #include <sys/uio.h>
 
 static int ends[2];
+static sem_t go;
 static char bulk[3 << 20];
 static atomic_int handled, done;
 
@@ -109,6 +110,14 @@ static void *open_either_end(void *index)
     return NULL;
 }
 
+/* It waits while nobody is ready, and is then needed by a thread that came back from outside. */
+static void *open_when_told(void *unused)
+{
+    sem_wait(&go);
+    open_either_end(&go);
+    return unused;
+}
+
 static void *hold_file(void *unused)
 {
     int fd = open("lock", O_CREAT | O_RDWR, 0600);
@@ -122,6 +131,14 @@ static void unforeseen(void)
     CHECK(mkfifo("meeting", 0600) == 0);
     in_threads(2, open_either_end);
     in_threads(3, hold_file);
+    sem_init(&go, 0, 0);
+    pthread_t reader = start(open_when_told, NULL);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(usleep(50000));
+    CHECK(status_of(child) == 0 && sem_post(&go) == 0);
+    open_either_end(NULL);
+    join(reader);
     CHECK(unlink("meeting") == 0 && unlink("lock") == 0);
 }
 

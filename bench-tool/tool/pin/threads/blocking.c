@@ -80,7 +80,7 @@ static Bool sleep_under(BlockingCall *call, Signals mask)
     wait->mask = mask;
     do
         schedule_wait(call->task);
-    while (!wait->timed_out && !VG_(is_exiting)(call->task->tid));
+    while (!wait->timed_out);
     return call_answer(call, 0);
 }
 
@@ -186,7 +186,7 @@ static void follow_real_wait(const Progress *self)
 {
     Time waited = host_time(MONOTONIC) - self->really_began;
     clock_waited(self->began + waited - clock_now(), False);
-    if (self->call.deadline < NEVER && waited < 10 * MILLISECOND)
+    if (self->call.deadline < NEVER && waited < NOTICEABLE)
         clock_waited(waited, True);
 }
 

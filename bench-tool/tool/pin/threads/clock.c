@@ -15,9 +15,6 @@
 #define UPTIME (1000 * SECOND)
 #define ATOMIC_LEAD (37 * SECOND)
 
-/* A shorter wait for the outside leaves the clock alone, so that quick I/O repeats. */
-#define NOTICEABLE (10 * MILLISECOND)
-
 enum { REALTIME_COARSE = 5, REALTIME_ALARM = 8, BOOTTIME_ALARM = 9, ATOMIC = 11 };
 
 Bool clock_is_virtual;

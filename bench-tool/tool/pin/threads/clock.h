@@ -4,6 +4,9 @@
 
 #include "tool/pin/threads/host.h"
 
+/* A shorter wait for the outside leaves the clock alone, so that quick I/O repeats. */
+#define NOTICEABLE (10 * MILLISECOND)
+
 extern Bool clock_is_virtual;
 
 /* Instructions count from the first call of this. */

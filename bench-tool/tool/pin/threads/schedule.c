@@ -106,7 +106,7 @@ static void alert_keeper(void)
             park_ring_soon(task);
         }
     }
-    if (keeper && !turn_holder)
+    if (keeper && (!turn_holder || keeper->polling))
         park_ring_soon(keeper);
 }
 
@@ -215,7 +215,8 @@ void schedule_await_turn(Task *task)
 
 void schedule_yield(Task *task)
 {
-    pass_turn(task);
+    if (task == turn_holder)
+        pass_turn(task);
     schedule_await_turn(task);
 }
 
@@ -227,6 +228,7 @@ void schedule_wait(Task *task)
     task->wakes_on = ~task->wait.mask;
     schedule_yield(task);
     task->wakes_on = 0;
+    task->wait.timed_out |= VG_(is_exiting)(task->tid);
 }
 
 void schedule_enter_kernel(Task *task, Cause cause)

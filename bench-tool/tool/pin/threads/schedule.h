@@ -26,7 +26,7 @@ Bool schedule_others_ready(const Task *task);
 Time schedule_next_deadline(void);
 
 /* Waits for what `task->wait` describes, and then for the turn. A signal ends it without a return.
- */
+ * For a thread that must exit, it times out. */
 void schedule_wait(Task *task);
 
 /* Around a system call that may block. With a cause, the others run meanwhile; with CAUSE_NONE,

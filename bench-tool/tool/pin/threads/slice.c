@@ -67,7 +67,8 @@ static void settle(Task *task)
 {
     UInt round = 0;
     settlers++;
-    for (Bool busy = True; busy && round < SETTLING_ROUNDS && schedule_others_ready(task);) {
+    for (Bool busy = True;
+         busy && round < SETTLING_ROUNDS && task == turn_holder && schedule_others_ready(task);) {
         ULong before = slices_spent + futex_wakes;
         schedule_yield(task);
         busy = ++round < 2 || slices_spent + futex_wakes != before;
