@@ -10,18 +10,33 @@ Columns columns_of(unsigned groups)
     return columns;
 }
 
+static uint64_t *open_row(Account *account, Pool *pool, const Columns *columns, uint64_t key)
+{
+    uint64_t *row = map_entry(&account->row_of, pool, key);
+    if (*row == 0) {
+        *row = account->row_of.count;
+        POOL_RESERVE(pool, account->cells, account->cell_capacity, *row * columns->count);
+    }
+    return account->cells + (*row - 1) * columns->count;
+}
+
 void account_credit(Account *account, Pool *pool, const Columns *columns, const Ledger *ledger)
 {
     for (size_t i = 0; i < ledger->row_count; i++) {
         const LedgerRow *from = &ledger->rows[i];
-        uint64_t *row = map_entry(&account->row_of, pool, from->key);
-        if (*row == 0) {
-            *row = account->row_of.count;
-            POOL_RESERVE(pool, account->cells, account->cell_capacity, *row * columns->count);
-        }
-        uint64_t *to = account->cells + (*row - 1) * columns->count;
+        uint64_t *to = open_row(account, pool, columns, from->key);
         for (size_t column = 0; column < columns->count; column++)
             to[column] += from->counts[columns->metrics[column]];
+    }
+}
+
+void account_add(Account *account, Pool *pool, const Columns *columns, const Account *more)
+{
+    for (uint32_t i = 0; i < more->row_of.capacity; i++) {
+        const MapSlot *slot = &more->row_of.slots[i];
+        uint64_t *to = slot->key ? open_row(account, pool, columns, slot->key) : NULL;
+        for (size_t column = 0; to && column < columns->count; column++)
+            to[column] += account_row(more, columns, slot)[column];
     }
 }
 

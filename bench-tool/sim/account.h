@@ -23,6 +23,8 @@ Columns columns_of(unsigned groups);
 
 void account_credit(Account *account, Pool *pool, const Columns *columns, const Ledger *ledger);
 
+void account_add(Account *account, Pool *pool, const Columns *columns, const Account *more);
+
 /* Adds every row to `values`, which is indexed by Metric. */
 void account_sum(const Account *account, const Columns *columns, uint64_t *values);
 

@@ -98,8 +98,10 @@ static void break_grew(Addr start, SizeT length, UNUSED ThreadId tid)
 static Bool client_request(ThreadId tid, UWord *request, UWord *answer)
 {
     for (const Extension **each = extensions; *each; each++)
-        if ((*each)->client_request && (*each)->client_request(tid, request, answer))
+        if ((*each)->client_request && (*each)->client_request(tid, request, answer)) {
+            recorder_retranslate();
             return True;
+        }
     return False;
 }
 

@@ -5,6 +5,8 @@
 #include "tool/code/recorder.h"
 #include "tool/code/unsupported.h"
 #include "tool/code/worker.h"
+#include "tool/compat/compat.h"
+#include "tool/compat/requests.h"
 #include "tool/cpu/cpu.h"
 #include "tool/events.h"
 #include "tool/heap/heap.h"
@@ -49,6 +51,7 @@ static void start_simulator(void)
 
 static void start(void)
 {
+    compat_apply_options();
     /* Chasing merges branches, and then counts instructions that never ran. */
     VG_(clo_vex_control).guest_chase = False;
     if (options.detail >= DETAIL_LINES)
@@ -62,6 +65,7 @@ static void start(void)
 
     extension_add(&fault_repair);
     extension_add(&unsupported_instructions);
+    extension_add(&compat_requests);
     if (options.functions.count > 0)
         extension_add(&function_regions);
     if (options.heap)
@@ -90,13 +94,15 @@ static void finish(UNUSED Int status)
 
 static Bool read_option(const HChar *argument)
 {
-    return options_read(argument) || pins_read_option(argument) || process_read_option(argument);
+    return options_read(argument) || pins_read_option(argument) || compat_read_option(argument) ||
+           process_read_option(argument);
 }
 
 static void print_usage(void)
 {
     options_print_usage();
     pins_print_usage();
+    compat_print_usage();
 }
 
 static void declare(void)

@@ -5,7 +5,6 @@
 
 const HChar *const sim_names[] = {"none", "cache", "cpu", NULL};
 const HChar *const detail_names[] = {"none", "functions", "lines", "stacks", NULL};
-static const HChar *const answers[] = {"no", "yes", NULL};
 
 Options options = {
     .sim = SIM_CACHE,
@@ -53,6 +52,18 @@ static Int choice(const HChar *argument, const HChar *value, const HChar *const 
     return 0;
 }
 
+Bool option_answer(const HChar *argument, const HChar *value)
+{
+    static const HChar *const answers[] = {"no", "yes", NULL};
+    return (Bool)choice(argument, value, answers);
+}
+
+static void read_detail(const HChar *argument, const HChar *value)
+{
+    options.detail = (Detail)choice(argument, value, detail_names);
+    options.detail_was_given = True;
+}
+
 static const HChar *not_empty(const HChar *argument, const HChar *value)
 {
     refuse_if(argument, *value ? NULL : "the value is missing");
@@ -65,7 +76,7 @@ Bool options_read(const HChar *argument)
     if ((value = option_value(argument, "--sim")))
         options.sim = (Sim)choice(argument, value, sim_names);
     else if ((value = option_value(argument, "--detail")))
-        options.detail = (Detail)choice(argument, value, detail_names);
+        read_detail(argument, value);
     else if ((value = option_value(argument, "--I1")))
         refuse_if(argument, geometry_parse(value, &options.geometries.i1));
     else if ((value = option_value(argument, "--D1")))
@@ -77,13 +88,13 @@ Bool options_read(const HChar *argument)
     else if ((value = option_value(argument, "--shard")))
         refuse_if(argument, shard_parse(value, &options.shard));
     else if ((value = option_value(argument, "--whole-program")))
-        options.whole_program = choice(argument, value, answers);
+        options.whole_program = option_answer(argument, value);
     else if ((value = option_value(argument, "--heap")))
-        options.heap = choice(argument, value, answers);
+        options.heap = option_answer(argument, value);
     else if ((value = option_value(argument, "--second-core")))
-        options.second_core = choice(argument, value, answers);
+        options.second_core = option_answer(argument, value);
     else if ((value = option_value(argument, "--vector")))
-        options.vector = choice(argument, value, answers);
+        options.vector = option_answer(argument, value);
     else if ((value = option_value(argument, "--benchgrind-out-file")))
         options.out_file = not_empty(argument, value);
     else if ((value = option_value(argument, "--function")))
@@ -91,7 +102,7 @@ Bool options_read(const HChar *argument)
     else if ((value = option_value(argument, "--filter")))
         strings_add(&options.filters, not_empty(argument, value));
     else if ((value = option_value(argument, "--collect-bus")))
-        refuse_if(argument, choice(argument, value, answers)
+        refuse_if(argument, option_answer(argument, value)
                                 ? NULL
                                 : "bus events are always counted; to leave them out of the "
                                   "estimate, use --cycle-weights=1,5,35,0");

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Sim sim;
     Detail detail;
+    Bool detail_was_given;
     Geometries geometries;
     CycleWeights weights;
     Bool whole_program, heap;
@@ -41,6 +42,9 @@ unsigned options_metric_groups(void);
 
 /* The value of `--name=value`, or NULL if the argument is another option. */
 const HChar *option_value(const HChar *argument, const HChar *name);
+
+/* Reads "yes" or "no". */
+Bool option_answer(const HChar *argument, const HChar *value);
 
 void strings_add(Strings *strings, const HChar *text);
 

@@ -8,6 +8,7 @@
 #include "tool/memory.h"
 #include "tool/options.h"
 #include "tool/output/file.h"
+#include "tool/output/result.h"
 #include "tool/output/summary.h"
 #include "tool/problems.h"
 #include "tool/regions/scope.h"
@@ -38,9 +39,9 @@ Bool process_was_forked(void)
     return execs() < process_path.count;
 }
 
-Bool process_is_alone(void)
+Bool process_has_last_word(void)
 {
-    return process_path.count == 0 && forks == 0 && !in_exec;
+    return process_path.count == 0 && !in_exec;
 }
 
 Bool process_read_option(const HChar *argument)
@@ -72,20 +73,6 @@ static void drop_passed_options(void)
     own_option_count = VG_(sizeXA)(arguments);
 }
 
-/* The next image may start in another directory. */
-static void pass_out_file(void)
-{
-    const HChar *here = VG_(get_startup_wd)();
-    if (!here || options.out_file[0] == '/' || VG_(string_match)("%q*", options.out_file))
-        return;
-    HChar *escaped = VG_(calloc)("bg.path", 2, VG_(strlen)(here) + 1), *end = escaped;
-    for (; *here; *end++ = *here++)
-        if (*here == '%')
-            *end++ = '%';
-    process_pass_option(format_text("--benchgrind-out-file=%s/%s", escaped, options.out_file));
-    VG_(free)(escaped);
-}
-
 static void pass_state(ThreadId tid)
 {
     for (size_t i = 0; i <= process_path.count; i++)
@@ -96,7 +83,7 @@ static void pass_state(ThreadId tid)
         process_pass_option(format_text("--passed-region=%s", open->items[i - 1]->name));
     if (scope_is_unmeasured())
         process_pass_option("--passed-unmeasured=yes");
-    pass_out_file();
+    files_pass_on();
     EXTENSIONS_CALL(before_exec, tid);
 }
 
@@ -105,7 +92,7 @@ static Bool report(void)
     meter_settle();
     EXTENSIONS_CALL(before_result);
     summary_print();
-    return result_file_write(execs());
+    return files_write(execs());
 }
 
 /* A search of PATH tries many files that are not there. */
@@ -131,7 +118,7 @@ static void before_exec(ThreadId tid, const HChar *path)
     problems_truncate(error_count, warning_count);
     if (traced) {
         pass_state(tid);
-        result_file_reserve(execs() + 1);
+        files_reserve(execs() + 1);
     }
 }
 
@@ -150,8 +137,8 @@ void process_after_syscall(UInt number)
     in_exec = False;
     XArray *arguments = VG_(args_for_valgrind);
     VG_(dropTailXA)(arguments, VG_(sizeXA)(arguments) - own_option_count);
-    result_file_unreserve(execs() + 1);
-    result_file_reserve(execs());
+    files_unreserve(execs() + 1);
+    files_reserve(execs());
 }
 
 static void before_fork(UNUSED ThreadId tid)
@@ -167,15 +154,18 @@ static void in_child(ThreadId tid)
     problems_truncate(0, 0);
     meter_forget_costs();
     scope_forked(tid);
-    result_file_reserve(0);
+    files_reserve(0);
     EXTENSIONS_CALL(forked, tid);
 }
 
 void process_start(void)
 {
     drop_passed_options();
-    if (!result_file_reserve(execs()))
+    files_add("--benchgrind-out-file", options.out_file, result_write);
+    if (!files_reserve(execs())) {
+        files_unreserve(execs());
         VG_(exit)(1);
+    }
     VG_(atfork)(before_fork, NULL, in_child);
 }
 

@@ -29,7 +29,7 @@ void process_pass_option(const HChar *option);
 
 Bool process_was_forked(void);
 
-/* Whether this is the first image, and has neither forked nor begun an exec. */
-Bool process_is_alone(void);
+/* Whether this is the first image, and is not about to be replaced by another. */
+Bool process_has_last_word(void);
 
 #endif

@@ -29,6 +29,12 @@ tool_sources += \
 	%D%/events.h \
 	%D%/extension.c \
 	%D%/extension.h \
+	%D%/compat/cachegrind_file.c \
+	%D%/compat/cachegrind_file.h \
+	%D%/compat/compat.h \
+	%D%/compat/options.c \
+	%D%/compat/requests.c \
+	%D%/compat/requests.h \
 	%D%/heap/allocator.c \
 	%D%/heap/allocator.h \
 	%D%/heap/heap.c \
@@ -48,6 +54,8 @@ tool_sources += \
 	%D%/output/json.h \
 	%D%/output/result.c \
 	%D%/output/result.h \
+	%D%/output/sink.c \
+	%D%/output/sink.h \
 	%D%/output/summary.c \
 	%D%/output/summary.h \
 	%D%/output/text.c \

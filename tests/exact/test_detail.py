@@ -46,6 +46,13 @@ def test_lines_name_inlined_functions(program, compiler):
     assert {each["file"] for each in leaf["lines"]} == {"programs/detail.c"}
 
 
+def test_the_standard_librarys_inlined_code_goes_to_the_users_line(program):
+    run = measure(program("../../differential/containers.cpp"), "--detail=lines")
+    [main] = [each for each in run.result["total"]["functions"] if each["name"] == "main"]
+    own = [each for each in main["lines"] if each["file"].endswith("containers.cpp")]
+    assert added(own)[0] > 0.95 * main["counts"][0]
+
+
 def test_stacks_fold_recursion(program):
     region = measure(program("detail.c"), "--detail=stacks").regions["work"]
 

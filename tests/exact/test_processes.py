@@ -24,7 +24,7 @@ def test_children_count_in_the_regions_open_at_the_fork(program, options):
     assert run.results[1]["regions"][0]["calls"] == 0
     assert list(before_exec) == ['executes "it"']
     assert executed["executed"] == SPIN < executed['executes "it"']
-    assert run.results[3]["regions"][1]["metrics"]["i1_misses"] > 0
+    assert run.results[3]["regions"][0]["metrics"]["i1_misses"] > 0
 
 
 def test_a_childs_total_is_its_own_work(program):

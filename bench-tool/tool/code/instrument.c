@@ -138,8 +138,9 @@ static Int end_of_counted(const IRSB *block, Int last_mark, UInt marker)
         Int previous = mark_before(block, last_mark);
         return previous >= 0 && loads_operand(block, previous) ? previous : last_mark;
     }
-    if (block->jumpkind == Ijk_NoDecode)
-        return last_mark;
+    if (block->jumpkind == Ijk_NoDecode || block->jumpkind == Ijk_SigSEGV ||
+        block->jumpkind == Ijk_SigBUS)
+        return last_mark; /* it faults */
     Bool goes_on = block->jumpkind == Ijk_Boring && block->next->tag == Iex_Const;
     return goes_on && (marker_owns_jump(address_of(block, last_mark)) ||
                        loads_operand(block, last_mark))

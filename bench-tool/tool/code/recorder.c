@@ -65,6 +65,18 @@ void recorder_need_trace(void)
     shared.must_retranslate = True;
 }
 
+static void discard_translations(void)
+{
+    VG_(discard_translations)(VKI_PAGE_SIZE, (Addr)-2 * VKI_PAGE_SIZE, "benchgrind");
+}
+
+void recorder_retranslate(void)
+{
+    if (shared.must_retranslate)
+        discard_translations();
+    shared.must_retranslate = False;
+}
+
 static SizeT entries_written(void)
 {
     return (SizeT)(shared.trace_next - buffers[buffer_in_use]);
@@ -136,6 +148,6 @@ void recorder_thread_stops(ULong blocks_run)
         last_needed = blocks_run;
     if (blocks_run - last_needed > IDLE_BLOCKS + IDLE_BLOCKS_PER_TRANSLATION * translations) {
         tracing = False;
-        VG_(discard_translations)(VKI_PAGE_SIZE, (Addr)-2 * VKI_PAGE_SIZE, "benchgrind");
+        discard_translations();
     }
 }

@@ -19,6 +19,9 @@ Bool recorder_may_switch(void);
 /* After a region opens: if need be, sets shared.must_retranslate. */
 void recorder_need_trace(void);
 
+/* Acts on that, outside translated code. */
+void recorder_retranslate(void);
+
 void recorder_note(NoteKind kind, ULong payload);
 
 /* Starts the simulation of what has been written, and makes room for more. */

@@ -1,15 +1,29 @@
-/* Names the result's file, and replaces it atomically. */
+/* Names the output files, and replaces them atomically. */
 #include "tool/output/file.h"
 
 #include "tool/memory.h"
-#include "tool/options.h"
-#include "tool/output/result.h"
 #include "tool/output/text.h"
 #include "tool/process.h"
 
 typedef struct {
+    const HChar *option, *pattern;
+    void (*write)(Sink *sink);
+    HChar *expanded; /* once for each process, as %n counts its expansions */
+    Int expanded_for;
+} File;
+
+typedef struct {
     HChar *final, *temporary; /* the same for a device, pipe or link, which must not be replaced */
 } Names;
+
+static File files[2];
+static UInt file_count;
+
+void files_add(const HChar *option, const HChar *pattern, void (*write)(Sink *sink))
+{
+    tl_assert(file_count < sizeof files / sizeof *files);
+    files[file_count++] = (File){.option = option, .pattern = pattern, .write = write};
+}
 
 static Bool has_pid(const HChar *pattern)
 {
@@ -25,41 +39,46 @@ static Bool is_link(const HChar *path)
     return VG_(readlink)(path, &target, 1) > 0;
 }
 
-static Bool is_special(const HChar *path)
+/* 0 if there is no such file. */
+static UInt mode_of(const HChar *path)
 {
     struct vg_stat status;
-    return !sr_isError(VG_(stat)(path, &status)) && !VKI_S_ISREG(status.mode);
+    return sr_isError(VG_(stat)(path, &status)) ? 0 : status.mode;
 }
 
-static Names names_of(UInt execs)
+static Bool is_stream(const HChar *path)
 {
-    static HChar *expanded;
-    static Int expanded_for;
-    if (expanded_for != VG_(getpid)()) { /* %n counts its expansions */
-        expanded_for = VG_(getpid)();
-        expanded = VG_(expand_file_name)("--benchgrind-out-file", options.out_file);
-    }
-    HChar pid[16] = "", exec[24] = "";
-    if (process_was_forked() && !has_pid(options.out_file))
-        VG_(sprintf)(pid, ".%d", expanded_for);
+    UInt mode = mode_of(path);
+    return (mode != 0 && !VKI_S_ISREG(mode)) || VG_(string_match)("/dev/fd/*", path) ||
+           VG_(string_match)("/dev/std*", path);
+}
+
+static Names names_of(File *file, UInt execs)
+{
+    Int pid = VG_(getpid)();
+    if (file->expanded_for != pid)
+        file->expanded = VG_(expand_file_name)(file->option, file->pattern);
+    file->expanded_for = pid;
+    if (is_stream(file->expanded))
+        return (Names){file->expanded, file->expanded};
+    HChar child[16] = "", exec[24] = "";
+    if (process_was_forked() && !has_pid(file->pattern))
+        VG_(sprintf)(child, ".%d", pid);
     if (execs > 0)
         VG_(sprintf)(exec, ".exec%u", execs);
-    Bool stream = is_special(expanded) || VG_(strncmp)(expanded, "/dev/fd/", 8) == 0 ||
-                  VG_(strncmp)(expanded, "/dev/std", 8) == 0;
-    HChar *final = stream ? expanded : format_text("%s%s%s", expanded, pid, exec);
-    return (Names){final, stream || is_link(final) ? final
-                                                   : format_text("%s.%d.tmp", final, expanded_for)};
+    HChar *final = format_text("%s%s%s", file->expanded, child, exec);
+    return (Names){final, is_link(final) ? final : format_text("%s.%d.tmp", final, pid)};
 }
 
-static Bool complain(const Names *names, UWord error)
+static Bool complain(const File *file, const Names *names, UWord error)
 {
     const HChar *cause = error == VKI_ENOSPC   ? "No space left on device"
                          : error == VKI_EISDIR ? "Is a directory"
                          : error == VKI_EFBIG  ? "File too large"
                                                : VG_(strerror)(error);
-    VG_(fmsg)
-    ("cannot write the result to %s: %s; choose another place with --benchgrind-out-file\n",
-     for_terminal(names->final), cause);
+    static const HChar format[] =
+        "cannot write the result to %s: %s; choose another place with %s\n";
+    VG_(fmsg)(format, for_terminal(names->final), cause, file->option);
     return False;
 }
 
@@ -68,45 +87,84 @@ static SysRes open_temporary(const Names *names, Int flags)
     return VG_(open)(names->temporary, VKI_O_WRONLY | VKI_O_CREAT | flags, 0666);
 }
 
-Bool result_file_reserve(UInt execs)
+static Bool reserve(const File *file, const Names *names)
 {
-    Names names = names_of(execs);
-    struct vg_stat status;
-    if (!sr_isError(VG_(stat)(names.final, &status)) && VKI_S_ISFIFO(status.mode))
+    if (VKI_S_ISFIFO(mode_of(names->final)))
         return True; /* its reader would take the trial for the result */
-    SysRes opened = open_temporary(&names, 0);
+    SysRes opened = open_temporary(names, 0);
     if (sr_isError(opened))
-        return complain(&names, sr_Err(opened));
+        return complain(file, names, sr_Err(opened));
     VG_(close)((Int)sr_Res(opened));
     return True;
 }
 
-void result_file_unreserve(UInt execs)
+static void unreserve(const Names *names)
 {
-    Names names = names_of(execs);
-    if (names.temporary != names.final)
-        VG_(unlink)(names.temporary);
+    if (names->temporary != names->final)
+        VG_(unlink)(names->temporary);
 }
 
-Bool result_file_write(UInt execs)
+static Bool write_file(const File *file, const Names *names)
 {
-    static Json json;
-    Names names = names_of(execs);
-    Bool appends = names.temporary == names.final && VG_(strncmp)(names.final, "/dev/", 5) == 0;
-    SysRes opened = open_temporary(&names, appends ? VKI_O_APPEND : VKI_O_TRUNC);
+    static Sink sink;
+    SysRes opened = open_temporary(names, is_stream(names->final) ? VKI_O_APPEND : VKI_O_TRUNC);
     if (sr_isError(opened))
-        return complain(&names, sr_Err(opened));
-    json_begin(&json, (Int)sr_Res(opened));
-    result_write(&json);
-    Int error = json_finish(&json);
-    VG_(close)(json.fd);
-    if (error == 0 && names.temporary != names.final &&
-        VG_(rename)(names.temporary, names.final) != 0)
-        error = VKI_EPERM;
-    if (error == 0)
+        return complain(file, names, sr_Err(opened));
+    sink.fd = (Int)sr_Res(opened);
+    sink.error = 0;
+    file->write(&sink);
+    sink_flush(&sink);
+    VG_(close)(sink.fd);
+    if (sink.error == 0 && names->temporary != names->final &&
+        VG_(rename)(names->temporary, names->final) != 0)
+        sink.error = VKI_EPERM;
+    if (sink.error == 0)
         return True;
-    result_file_unreserve(execs);
+    unreserve(names);
     if (process_path.count > 0)
-        result_file_reserve(execs); /* nobody may look at a child's exit status */
-    return complain(&names, (UWord)error);
+        reserve(file, names); /* nobody may look at a child's exit status */
+    return complain(file, names, (UWord)sink.error);
+}
+
+Bool files_reserve(UInt execs)
+{
+    for (File *file = files; file < files + file_count; file++) {
+        Names names = names_of(file, execs);
+        if (!reserve(file, &names))
+            return False;
+    }
+    return True;
+}
+
+void files_unreserve(UInt execs)
+{
+    for (File *file = files; file < files + file_count; file++) {
+        Names names = names_of(file, execs);
+        unreserve(&names);
+    }
+}
+
+Bool files_write(UInt execs)
+{
+    Bool written = True;
+    for (File *file = files; file < files + file_count; file++) {
+        Names names = names_of(file, execs);
+        written &= write_file(file, &names);
+    }
+    return written;
+}
+
+void files_pass_on(void)
+{
+    const HChar *here = VG_(get_startup_wd)();
+    if (!here)
+        return;
+    HChar *escaped = VG_(calloc)("bg.path", 2, VG_(strlen)(here) + 1), *end = escaped;
+    for (; *here; *end++ = *here++)
+        if (*here == '%')
+            *end++ = '%';
+    for (const File *file = files; file < files + file_count; file++)
+        if (file->pattern[0] != '/' && !VG_(string_match)("%q*", file->pattern))
+            process_pass_option(format_text("%s=%s/%s", file->option, escaped, file->pattern));
+    VG_(free)(escaped);
 }

@@ -1,16 +1,22 @@
-/* The result's file. It appears whole or not at all: it is written as NAME.PID.tmp, which exists
- * from the start of the process, and renamed. A .tmp file left behind marks work that was lost. */
+/* The files that a process image leaves. Each appears whole or not at all: it is written as
+ * NAME.PID.tmp, which exists from the start, and renamed. A .tmp file left behind marks work that
+ * was lost. `execs` is how many images the process had before. */
 #ifndef BG_TOOL_OUTPUT_FILE_H
 #define BG_TOOL_OUTPUT_FILE_H
 
-#include "tool/core.h"
+#include "tool/output/sink.h"
 
-/* Creates the temporary file of this process's image, which follows so many execs. Returns False,
- * having said why, if the result could not be written there. */
-Bool result_file_reserve(UInt execs);
-void result_file_unreserve(UInt execs);
+/* `pattern` is the value of the option. */
+void files_add(const HChar *option, const HChar *pattern, void (*write)(Sink *sink));
+
+/* Creates the temporary files. Returns False, having said why, if one could not be written. */
+Bool files_reserve(UInt execs);
+void files_unreserve(UInt execs);
 
 /* Returns False, having said why, if it fails. */
-Bool result_file_write(UInt execs);
+Bool files_write(UInt execs);
+
+/* Gives the next image the same places, though it may start in another directory. */
+void files_pass_on(void);
 
 #endif

@@ -1,38 +1,13 @@
-/* A tool has no libc, so no JSON library either; and VG_(fprintf) drops write errors. */
+/* A tool has no libc, so no JSON library either. */
 #include "tool/output/json.h"
 
 #include "tool/output/text.h"
 
-static void flush(Json *json)
-{
-    for (UInt done = 0; done < json->used && !json->error;) {
-        Int written = VG_(write)(json->fd, json->buffer + done, (Int)(json->used - done));
-        if (written > 0)
-            done += (UInt)written;
-        else if (written != -VKI_EINTR)
-            json->error = written < 0 ? -written : VKI_EIO;
-    }
-    json->used = 0;
-}
-
-static void put(Json *json, HChar character)
-{
-    if (json->used == sizeof json->buffer)
-        flush(json);
-    json->buffer[json->used++] = character;
-}
-
-static void put_text(Json *json, const HChar *text)
-{
-    while (*text)
-        put(json, *text++);
-}
-
 static void put_escape(Json *json, const HChar *prefix, UChar byte)
 {
-    put_text(json, prefix);
-    put(json, "0123456789abcdef"[byte >> 4]);
-    put(json, "0123456789abcdef"[byte & 15]);
+    sink_text(json->sink, prefix);
+    sink_put(json->sink, "0123456789abcdef"[byte >> 4]);
+    sink_put(json->sink, "0123456789abcdef"[byte & 15]);
 }
 
 static Bool looks_escaped(const HChar *text)
@@ -43,7 +18,7 @@ static Bool looks_escaped(const HChar *text)
 
 static void put_string(Json *json, const HChar *text)
 {
-    put(json, '"');
+    sink_put(json->sink, '"');
     while (*text) {
         UInt length = utf8_length(text);
         if (length == 0 || looks_escaped(text)) {
@@ -52,33 +27,33 @@ static void put_string(Json *json, const HChar *text)
             put_escape(json, "\\u00", (UChar)*text++);
         } else {
             if (*text == '"' || *text == '\\')
-                put(json, '\\');
+                sink_put(json->sink, '\\');
             while (length-- > 0)
-                put(json, *text++);
+                sink_put(json->sink, *text++);
         }
     }
-    put(json, '"');
+    sink_put(json->sink, '"');
 }
 
 static void new_line(Json *json)
 {
-    put(json, '\n');
+    sink_put(json->sink, '\n');
     for (UInt i = 0; i < 2 * json->depth; i++)
-        put(json, ' ');
+        sink_put(json->sink, ' ');
 }
 
 static void begin_member(Json *json, const HChar *key)
 {
-    if (!json->empty)
-        put(json, ',');
+    if (json->has_member)
+        sink_put(json->sink, ',');
     if (json->depth > 0 && json->open[json->depth - 1].style == JSON_LINES)
         new_line(json);
-    else if (!json->empty)
-        put(json, ' ');
-    json->empty = False;
+    else if (json->has_member)
+        sink_put(json->sink, ' ');
+    json->has_member = True;
     if (key) {
         put_string(json, key);
-        put_text(json, ": ");
+        sink_text(json->sink, ": ");
     }
 }
 
@@ -86,25 +61,10 @@ static void open(Json *json, const HChar *key, JsonStyle style, const HChar *bra
 {
     tl_assert(json->depth < sizeof json->open / sizeof *json->open);
     begin_member(json, key);
-    put(json, brackets[0]);
+    sink_put(json->sink, brackets[0]);
     json->open[json->depth].closer = brackets[1];
     json->open[json->depth++].style = style;
-    json->empty = True;
-}
-
-void json_begin(Json *json, Int fd)
-{
-    json->fd = fd;
-    json->error = 0;
-    json->depth = json->used = 0;
-    json->empty = True;
-}
-
-Int json_finish(Json *json)
-{
-    put(json, '\n');
-    flush(json);
-    return json->error;
+    json->has_member = False;
 }
 
 void json_object(Json *json, const HChar *key, JsonStyle style)
@@ -119,10 +79,10 @@ void json_array(Json *json, const HChar *key, JsonStyle style)
 
 void json_close(Json *json)
 {
-    if (json->open[--json->depth].style == JSON_LINES && !json->empty)
+    if (json->open[--json->depth].style == JSON_LINES && json->has_member)
         new_line(json);
-    put(json, json->open[json->depth].closer);
-    json->empty = False;
+    sink_put(json->sink, json->open[json->depth].closer);
+    json->has_member = True;
 }
 
 void json_string(Json *json, const HChar *key, const HChar *text)
@@ -133,14 +93,12 @@ void json_string(Json *json, const HChar *key, const HChar *text)
 
 void json_number(Json *json, const HChar *key, ULong number)
 {
-    HChar digits[24];
-    VG_(sprintf)(digits, "%llu", number);
     begin_member(json, key);
-    put_text(json, digits);
+    sink_number(json->sink, number);
 }
 
 void json_boolean(Json *json, const HChar *key, Bool value)
 {
     begin_member(json, key);
-    put_text(json, value ? "true" : "false");
+    sink_text(json->sink, value ? "true" : "false");
 }

@@ -1,28 +1,20 @@
-/* Writes JSON to a file, and remembers the first write that fails. `key` is NULL in an array. */
+/* Writes JSON. `key` is NULL in an array. A Json starts with its sink, and the rest zero. */
 #ifndef BG_TOOL_OUTPUT_JSON_H
 #define BG_TOOL_OUTPUT_JSON_H
 
-#include "tool/core.h"
+#include "tool/output/sink.h"
 
 typedef enum { JSON_LINES, JSON_INLINE } JsonStyle;
 
 typedef struct Json {
-    Int fd;
-    Int error; /* an errno, or 0 */
+    Sink *sink;
     UInt depth;
-    Bool empty; /* the innermost container has no member yet */
+    Bool has_member; /* the innermost container */
     struct {
         HChar closer;
         JsonStyle style;
     } open[16];
-    UInt used;
-    HChar buffer[1 << 16];
 } Json;
-
-void json_begin(Json *json, Int fd);
-
-/* Returns the first error, or 0. */
-Int json_finish(Json *json);
 
 void json_object(Json *json, const HChar *key, JsonStyle style);
 void json_array(Json *json, const HChar *key, JsonStyle style);

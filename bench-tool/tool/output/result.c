@@ -150,8 +150,9 @@ static void write_problems(Json *json, const HChar *key, const Problems *problem
     json_close(json);
 }
 
-void result_write(Json *json)
+void result_write(Sink *sink)
 {
+    Json *json = &(Json){.sink = sink};
     json_object(json, NULL, JSON_LINES);
     json_string(json, "format", "benchgrind");
     json_number(json, "version", FORMAT_VERSION);
@@ -166,4 +167,5 @@ void result_write(Json *json)
     write_problems(json, "errors", &errors);
     write_problems(json, "warnings", &warnings);
     json_close(json);
+    sink_put(sink, '\n');
 }

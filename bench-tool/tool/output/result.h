@@ -2,9 +2,9 @@
 #ifndef BG_TOOL_OUTPUT_RESULT_H
 #define BG_TOOL_OUTPUT_RESULT_H
 
-#include "tool/output/json.h"
+#include "tool/output/sink.h"
 
 /* The meter must be settled. */
-void result_write(Json *json);
+void result_write(Sink *sink);
 
 #endif

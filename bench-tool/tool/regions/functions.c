@@ -140,7 +140,7 @@ static void report_unmatched(void)
         const HChar *pattern = options.functions.items[i];
         if (pattern_matched[i])
             continue;
-        if (process_is_alone())
+        if (process_has_last_word())
             problem_error(1, VG_(null_ExeContext)(), "function-not-found", pattern,
                           "--function=%s %s", pattern, causes);
         else

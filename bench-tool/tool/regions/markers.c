@@ -26,7 +26,7 @@ static void misuse(ThreadId tid, Addr place, const HChar *kind, const Region *re
     VG_(free)(where);
 }
 
-static Region *region_from_guest(ThreadId tid, Addr place, Addr name)
+Region *region_from_guest(ThreadId tid, Addr place, Addr name)
 {
     for (Addr at = name;; at++) {
         if ((at == name || VG_IS_PAGE_ALIGNED(at)) && !guest_readable(at, 1)) {

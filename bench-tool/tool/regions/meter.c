@@ -31,6 +31,14 @@ Machine *meter_machine(Region *owner)
     return owner->machine;
 }
 
+void meter_retire_machine(Region *owner)
+{
+    Machine *machine = owner->machine;
+    owner->machine = NULL;
+    if (machine && machine != outside && machine != simulator.machine)
+        hierarchy_release(&machine->caches, simulator.pool);
+}
+
 void meter_start(Bool own_machines)
 {
     meter_columns = columns_of(options_metric_groups());

@@ -31,6 +31,9 @@ void meter_settle(void);
 /* The machine on which a region runs when it is outermost; with NULL, the one outside regions. */
 Machine *meter_machine(Region *owner);
 
+/* The region will start cold again. */
+void meter_retire_machine(Region *owner);
+
 /* Makes all that has run so far `startup`, and begins the total on a cold machine. */
 void meter_begin_total(void);
 

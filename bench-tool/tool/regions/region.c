@@ -32,6 +32,8 @@ Region *region_named(const HChar *name)
 
 Bool region_selected(const Region *region)
 {
+    if (region->always_selected)
+        return True;
     if (options.shard.count > 0 && !shard_holds(options.shard, region->name))
         return False;
     for (size_t i = 0; i < options.filters.count; i++)
@@ -69,6 +71,13 @@ void costs_metrics(const Costs *costs, uint64_t values[METRIC_COUNT])
     account_sum(&costs->by_centre, &meter_columns, values);
     values[METRIC_PEAK_HEAP_BYTES] = (uint64_t)costs->heap_peak;
     metrics_derive(values, &options.weights);
+}
+
+void costs_add(Costs *costs, const Costs *more)
+{
+    account_add(&costs->by_centre, &tool_pool, &meter_columns, &more->by_centre);
+    account_add(&costs->by_node, &tool_pool, &meter_columns, &more->by_node);
+    costs->heap_peak = VG_MAX(costs->heap_peak, more->heap_peak);
 }
 
 void costs_clear(Costs *costs)

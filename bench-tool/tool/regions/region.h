@@ -20,8 +20,9 @@ typedef struct Region {
     ULong calls, ops;
     ULong first_entry; /* how many outermost regions, measured or not, had been entered by then */
     Costs costs;
-    Machine *machine; /* once it has been outermost */
-    Bool listed;      /* in this process's result */
+    Machine *machine;     /* once it has been outermost */
+    Bool listed;          /* in this process's result */
+    Bool always_selected; /* whatever --filter and --shard say */
     Bool was_outermost;
     Bool passes_differed; /* has been warned of */
     UInt times_open;
@@ -53,6 +54,7 @@ void regions_add(Regions *regions, Region *region);
 
 /* Every metric, indexed by Metric. */
 void costs_metrics(const Costs *costs, uint64_t values[METRIC_COUNT]);
+void costs_add(Costs *costs, const Costs *more);
 void costs_clear(Costs *costs);
 
 #endif

@@ -199,7 +199,7 @@ Frame *scope_open(ThreadId tid, Region *region, Opener opener, Addr place)
         .region = region,
         .owner = view.enclosed ? meter_aim()->owner : region,
         .bench = opener == OPENED_BY_BENCH ? pool_take(&tool_pool, sizeof(Bench)) : NULL,
-        .opened_stack = opener == OPENED_BY_FUNCTION ? NULL : stack_of_opening(tid, region, place),
+        .opened_stack = opener > OPENED_BY_BENCH ? NULL : stack_of_opening(tid, region, place),
         .opened_at = place,
         .opener = opener,
         .state = first_state(region, opener),
@@ -285,7 +285,7 @@ void scope_thread_runs(ThreadId tid)
 
 static void report_open(ThreadId tid, const Frame *frame)
 {
-    if (frame->inherited || frame->opener == OPENED_BY_FUNCTION || !frame->region)
+    if (frame->inherited || frame->opener > OPENED_BY_BENCH || !frame->region)
         return;
     HChar *place = describe_place(frame->opened_at);
     problem_error(tid, frame->opened_stack, "open-region", frame->region->name,

@@ -6,7 +6,8 @@
 
 enum { MAX_DEPTH = 1000000 };
 
-typedef enum { OPENED_BY_START, OPENED_BY_BENCH, OPENED_BY_FUNCTION } Opener;
+/* Those after the markers may stay open at exit. */
+typedef enum { OPENED_BY_START, OPENED_BY_BENCH, OPENED_BY_FUNCTION, OPENED_BY_REQUEST } Opener;
 
 typedef enum {
     FRAME_COUNTING,

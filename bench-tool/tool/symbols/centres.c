@@ -121,44 +121,76 @@ Symbol symbol_at(Addr address)
 
 /* Relative to the working directory if below it, so that results do not name the machine's paths.
  */
-static const HChar *source_path(const HChar *directory, const HChar *file)
+static const HChar *source_path(const HChar *path)
 {
-    static const HChar *last_directory, *last_file, *last_path;
-    static const Object *last_loaded;
-    if (directory == last_directory && file == last_file && objects == last_loaded)
-        return last_path;
-    HChar *whole = *directory && *file != '/' ? format_text("%s/%s", directory, file)
-                                              : format_text("%s", file);
-    const HChar *path = whole, *here = VG_(get_startup_wd)();
+    const HChar *here = VG_(get_startup_wd)();
     SizeT length = here ? VG_(strlen)(here) : 0;
     if (length > 0 && VG_(strncmp)(path, here, length) == 0 && path[length] == '/')
         path += length + 1;
     while (path[0] == '.' && path[1] == '/')
         path += 2;
+    return intern(path);
+}
+
+/* Most instructions are in the file of the one before. */
+static const HChar *joined_path(const HChar *directory, const HChar *file)
+{
+    static const HChar *last_directory, *last_file, *last_path;
+    static const Object *last_loaded;
+    if (directory == last_directory && file == last_file && objects == last_loaded)
+        return last_path;
+    HChar *whole = format_text("%s%s%s", *file == '/' ? "" : directory,
+                               *file == '/' || !*directory ? "" : "/", file);
     last_directory = directory;
     last_file = file;
     last_loaded = objects;
-    last_path = intern(path);
+    last_path = source_path(whole);
     VG_(free)(whole);
     return last_path;
 }
 
-/* Valgrind 3.19 gives an inlined function's name only within "0xADDRESS: NAME (FILE:LINE)". */
-static const HChar *inlined_at(DiEpoch epoch, Addr address)
+/* Valgrind tells of inlined calls only in text: "0xADDRESS: NAME (PATH:LINE)". */
+static Bool read_inlined_call(DiEpoch epoch, Addr address, const InlIPCursor *cursor,
+                              Source *source)
+{
+    static const HChar *const whole_paths = "";
+    VG_(addToXA)(VG_(clo_fullpath_after), &whole_paths);
+    HChar *text = VG_(strdup)("bg.name", VG_(describe_IP)(epoch, address, cursor));
+    VG_(dropTailXA)(VG_(clo_fullpath_after), 1);
+    HChar *name = VG_(strchr)(text, ' ') + 1, *place = NULL, *line = VG_(strrchr)(name, ':');
+    for (HChar *at = name; (at = VG_(strstr)(at, " (")) && at < line; at++)
+        place = at;
+    if (place) {
+        *place = *line = '\0';
+        source->inlined = intern(name);
+        source->file = source_path(place + 2);
+        source->line = (UInt)VG_(strtoull10)(line + 1, NULL);
+    }
+    VG_(free)(text);
+    return place != NULL;
+}
+
+static Bool is_system_header(const HChar *path)
+{
+    return VG_(string_match)("/usr/*include/*", path) || VG_(string_match)("/rustc/*", path);
+}
+
+/* Code inlined from a standard library goes to the user's line that called it, if there is one. */
+static void follow_inlining(DiEpoch epoch, Addr address, Source *source)
 {
     InlIPCursor *cursor = VG_(new_IIPC)(epoch, address);
     if (!cursor)
-        return intern("");
-    HChar *text = VG_(strdup)("bg.name", VG_(describe_IP)(epoch, address, cursor));
+        return;
+    Source level = *source;
+    for (Bool innermost = True, more = True;
+         more && read_inlined_call(epoch, address, cursor, &level); innermost = False) {
+        more = VG_(next_IIPC)(cursor);
+        level.inlined = more ? level.inlined : intern("");
+        if (innermost || !is_system_header(level.file))
+            *source = level;
+        more &= is_system_header(level.file);
+    }
     VG_(delete_IIPC)(cursor);
-    HChar *name = VG_(strchr)(text, ' ') + 1, *end = NULL;
-    for (HChar *at = name; (at = VG_(strstr)(at, " (")); at++)
-        end = at;
-    if (end)
-        *end = '\0';
-    const HChar *inlined = intern(name);
-    VG_(free)(text);
-    return inlined;
 }
 
 Centre centre_in(const Symbol *symbol, Addr address)
@@ -172,8 +204,8 @@ Centre centre_in(const Symbol *symbol, Addr address)
     DiEpoch epoch = VG_(current_DiEpoch)();
     if (options.detail >= DETAIL_LINES &&
         VG_(get_filename_linenum)(epoch, address, &file, &directory, &source.line)) {
-        source.file = source_path(directory, file);
-        source.inlined = inlined_at(epoch, address);
+        source.file = joined_path(directory, file);
+        follow_inlining(epoch, address, &source);
     }
     last = source;
     last_centre =

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 __attribute__((aligned(4096), used)) char guarded[4096], block[4096];
+__attribute__((used)) char *pointer = block;
 
 void skip_four_bytes(int, siginfo_t *, void *), unprotect(int, siginfo_t *, void *);
 __asm__(".text\n"
@@ -47,6 +48,11 @@ int main(void)
     /* misaligned: instructions=8 data_writes=1 */
     REGION("misaligned", "lea block(%%rip), %%rax; movaps %%xmm0, 16(%%rax); nop\n"
                          "movaps %%xmm0, 1(%%rax); nop");
+
+    /* The same, where Valgrind cannot know the address in advance.
+     * misaligned-later: instructions=8 data_writes=1 */
+    REGION("misaligned-later", "mov pointer(%%rip), %%rax; movaps %%xmm0, 16(%%rax); nop\n"
+                               "movaps %%xmm0, 1(%%rax); nop");
 
     /* The store is resumed, and counts once: 7, and 6 + 2 for the handler.
      * resumed: instructions=15 syscalls=2 data_writes=1 */

@@ -71,7 +71,7 @@ int main(void)
     sem_init(&done, 0, 0);
 
     /* starter: instructions=2000000..2030000
-     * grandchild: instructions=1000001..1000010 */
+     * grandchild: instructions=1000001..1030000 */
     BENCHGRIND_START("starter");
     run(plain, NULL);
     run(with_child, "grandchild");
@@ -91,7 +91,7 @@ int main(void)
 
     /* A thread with a region of its own does not count in its sibling's.
      * bystander: instructions=1..30000
-     * sibling: instructions=1000001..1000010 */
+     * sibling: instructions=1000001..1030000 */
     pthread_create(&thread, NULL, holder, NULL);
     sem_wait(&done);
     run(with_region, "sibling");
