@@ -74,6 +74,8 @@ CFLAGS=$bg_save_CFLAGS LDFLAGS=$bg_save_LDFLAGS
 test -n "$VALGRIND_LDFLAGS" || AC_MSG_ERROR([the linker cannot link statically at $bg_address; use GNU ld or lld])
 AC_MSG_RESULT([$bg_flag])
 
+BG_VALGRIND_X86([$bg_libdir])
+
 AC_DEFINE_UNQUOTED([VALGRIND_LAUNCHER], ["$VALGRIND_LAUNCHER"], [The Valgrind built against.])
 AC_DEFINE_UNQUOTED([VALGRIND_TOOLDIR], ["$VALGRIND_TOOLDIR"], [Where it keeps its own tools.])
 AC_DEFINE_UNQUOTED([VALGRIND_VERSION], ["$VALGRIND_VERSION"], [Its version.])

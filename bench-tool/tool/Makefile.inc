@@ -7,12 +7,24 @@ tool_PROGRAMS += libexec/benchgrind/benchgrind-tool
 libexec_benchgrind_benchgrind_tool_SOURCES = $(sim_sources) $(tool_sources)
 libexec_benchgrind_benchgrind_tool_SHORTNAME = tool
 libexec_benchgrind_benchgrind_tool_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CPPFLAGS)
-libexec_benchgrind_benchgrind_tool_LINK = $(tool_link) $(VALGRIND_LDFLAGS)
+libexec_benchgrind_benchgrind_tool_LINK = $(tool_link)
 libexec_benchgrind_benchgrind_tool_LDADD = $(VALGRIND_LIBS)
 
 # These come after the user's flags, and so win.
 $(libexec_benchgrind_benchgrind_tool_OBJECTS): override CFLAGS += $(TOOL_CFLAGS)
-tool_link = $(CCLD) $(CFLAGS) $(filter-out -pie,$(LDFLAGS)) $(TOOL_CFLAGS) $(tool_wraps) -o $@
+tool_link = $(CCLD) $(CFLAGS) $(filter-out -pie,$(LDFLAGS)) $(TOOL_CFLAGS) $(VALGRIND_LDFLAGS) \
+	$(tool_wraps) -o $@
+
+if BUILD_X86
+tool_name_x86 = benchgrind-x86-linux
+tool_PROGRAMS += libexec/benchgrind/benchgrind-x86-linux
+endif
+libexec_benchgrind_benchgrind_x86_linux_SOURCES = $(sim_sources) $(tool_sources)
+libexec_benchgrind_benchgrind_x86_linux_SHORTNAME = tool32
+libexec_benchgrind_benchgrind_x86_linux_CPPFLAGS = $(AM_CPPFLAGS) $(X86_CPPFLAGS)
+libexec_benchgrind_benchgrind_x86_linux_LINK = $(tool_link) $(X86_CFLAGS)
+libexec_benchgrind_benchgrind_x86_linux_LDADD = $(X86_LIBS)
+$(libexec_benchgrind_benchgrind_x86_linux_OBJECTS): override CFLAGS += $(TOOL_CFLAGS) $(X86_CFLAGS)
 
 # $(call link_tools,DIRECTORY): the launcher's name for the tool, and links to Valgrind's own files,
 # so that VALGRIND_LIB=DIRECTORY serves every tool.
@@ -28,7 +40,8 @@ libexec/benchgrind/.links: Makefile
 clean-local:
 	if test -d libexec; then find libexec \( -type l -o -name .links \) -exec rm -f {} +; fi
 
-valgrind_link = $(DESTDIR)$(VALGRIND_TOOLDIR)/$(tool_name)
+tool_names = $(tool_name) $(tool_name_x86)
+valgrind_tools = $(DESTDIR)$(VALGRIND_TOOLDIR)
 
 # The printed line names the right Valgrind, and can be pasted though a path has spaces.
 shell_word = $(if $(word 2,$(1)),'$(1)',$(1))
@@ -37,8 +50,8 @@ valgrind_command = $(if $(filter /usr,$(VALGRIND_PREFIX)),,$(VALGRIND_PREFIX)/bi
 .PHONY: install-link
 install-link:
 	@test -x "$(DESTDIR)$(tooldir)/benchgrind-tool" || { echo "Run 'make install' first." >&2; exit 1; }
-	$(MKDIR_P) "$(DESTDIR)$(VALGRIND_TOOLDIR)"
-	$(LN_S) -f "$(tooldir)/benchgrind-tool" "$(valgrind_link)"
+	$(MKDIR_P) "$(valgrind_tools)"
+	$(LN_S) -f $(foreach name,$(tool_names),"$(tooldir)/$(name)") "$(valgrind_tools)"
 
 install-data-hook:
 	@$(call link_tools,$(DESTDIR)$(tooldir))
@@ -50,7 +63,10 @@ install-data-hook:
 	echo "VALGRIND_LIB=$(call shell_word,$(tooldir)) $(valgrind_command) --tool=benchgrind ./prog"
 
 uninstall-hook:
-	if test "`readlink "$(valgrind_link)"`" = "$(tooldir)/benchgrind-tool"; then rm -f "$(valgrind_link)"; fi
+	for name in $(tool_names); do \
+	    test "`readlink "$(valgrind_tools)/$$name"`" != "$(tooldir)/$$name" || \
+	        rm -f "$(valgrind_tools)/$$name" || exit; \
+	done
 	if test -d "$(DESTDIR)$(tooldir)"; then \
 	    find "$(DESTDIR)$(tooldir)" -type l -exec rm -f {} + && { rmdir "$(DESTDIR)$(tooldir)" || :; }; \
 	fi
