@@ -12,7 +12,7 @@ check_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy COPYING.header bench-tool/graft bench-tool/packages.txt \
+EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.header bench-tool/graft bench-tool/packages.txt \
     debian dev docs pyproject.toml tests
 TESTS = $(check_PROGRAMS)
 

@@ -3,8 +3,6 @@
 import os
 import re
 import shlex
-import shutil
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +10,7 @@ from pathlib import Path
 from support.build import BUILD, INCLUDE, ROOT, Word, run
 
 FOLDERS = ("bench-tool", "tests", "docs")
+SHELL_SCRIPTS = ("dev", ".ci/run", ".ci/sum", "bench-tool/graft/graft")
 
 
 def make_variable(name: str) -> list[str]:
@@ -22,6 +21,8 @@ def make_variable(name: str) -> list[str]:
 def compiler_flags(path: Path, valgrind_flags: list[str]) -> list[str]:
     flags = ["-Wall", "-Wextra", f"-I{ROOT}/bench-tool", f"-I{BUILD}", f"-I{INCLUDE}"]
     flags += [f"-I{ROOT}/tests/support", f"-I{ROOT}/tests"]
+    if path.is_relative_to("bench-tool/graft"):
+        return [*flags, f"-I{INCLUDE}/valgrind"]
     if path.is_relative_to("bench-tool/tool"):
         return [*flags, "-ffreestanding", *valgrind_flags]
     if path.is_relative_to("bench-tool/sim"):
@@ -30,18 +31,6 @@ def compiler_flags(path: Path, valgrind_flags: list[str]) -> list[str]:
         flags.append("-D_GNU_SOURCE")
     language = ["-std=c++17"] if path.suffix != ".c" else []
     return [*flags, *language, '-DBINDIR=""', '-DTOOLDIR=""']
-
-
-def find_ruff() -> Word:
-    """Debian has no ruff, so it comes from conda-forge."""
-    private = BUILD / "ruff"
-    if found := shutil.which("ruff", path=f"{os.environ['PATH']}:{private}/bin"):
-        return found
-    if not shutil.which("micromamba"):
-        sys.exit("lint: ruff is missing; install it, or micromamba, which can fetch it")
-    fetch = ["micromamba", "create", "-q", "-y", "-p", str(private), "-c", "conda-forge", "ruff"]
-    subprocess.run(fetch, check=True)
-    return private / "bin/ruff"
 
 
 def strict_build(compiler: str) -> list[Word]:
@@ -61,6 +50,8 @@ def checks(files: list[Path], whole_tree: bool) -> list[list[Word]]:
     typed = [path for path in scripts if not path.name.startswith(("test_", "conftest"))]
 
     commands = [strict_build("gcc"), strict_build("clang")] if whole_tree else []
+    if whole_tree:
+        commands.append(["shellcheck", *SHELL_SCRIPTS])
     if sources or headers:
         commands.append(["clang-format", "--dry-run", "-Werror", *sources, *headers])
     valgrind_flags = make_variable("VALGRIND_CPPFLAGS")
@@ -68,9 +59,8 @@ def checks(files: list[Path], whole_tree: bool) -> list[list[Word]]:
         flags = compiler_flags(path, valgrind_flags)
         commands.append(["clang-tidy", "--quiet", path, "--", *flags])
     if scripts:
-        ruff = find_ruff()
-        commands.append([ruff, "check", "-q", "--no-cache", *scripts])
-        commands.append([ruff, "format", "-q", "--no-cache", "--diff", *scripts])
+        commands.append(["ruff", "check", "-q", "--no-cache", *scripts])
+        commands.append(["ruff", "format", "-q", "--no-cache", "--diff", *scripts])
     if typed:
         commands.append([sys.executable, "-m", "mypy", f"--cache-dir={BUILD}/mypy", *typed])
     return commands
