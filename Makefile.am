@@ -15,6 +15,7 @@ CLEANFILES =
 EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.header bench-tool/graft bench-tool/packages.txt \
     debian dev docs pyproject.toml tests
 TESTS = $(check_PROGRAMS)
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-valgrind=$(VALGRIND_PREFIX)
 
 markerdir = $(includedir)/valgrind
 marker_HEADERS = bench-tool/include/benchgrind.h

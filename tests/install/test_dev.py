@@ -6,7 +6,7 @@ import pytest
 
 from support.build import ROOT, run
 
-REAL = "bash cat dirname env grep mkdir nproc realpath sed sort".split()
+REAL = ["bash", "cat", "dirname", "env", "grep", "mkdir", "nproc", "realpath", "sed", "sort"]
 
 
 class Machine:
@@ -73,7 +73,9 @@ def test_sudo_is_used_where_it_asks_no_password(machine):
     assert machine.calls("sudo")[-1].endswith("recommends autoconf")
 
 
-@pytest.mark.parametrize(("job", "packages"), [("demo", "autoconf"), ("test", "autoconf clang zsh")])
+@pytest.mark.parametrize(
+    ("job", "packages"), [("demo", "autoconf"), ("test", "autoconf clang zsh")]
+)
 def test_without_root_the_packages_are_named(machine, job, packages):
     machine.mock("bin/id", "echo 1000")
     done = machine.dev(job)
@@ -104,7 +106,11 @@ def test_without_micromamba_the_second_job_says_so(machine):
 @pytest.mark.parametrize(
     ("commands", "last_line", "status"),
     [
-        (["echo 2 passed, 0 failed", "echo 3 passed, 0 failed, 1 skipped"], "5 passed, 0 failed", 0),
+        (
+            ["echo 2 passed, 0 failed", "echo 3 passed, 0 failed, 1 skipped"],
+            "5 passed, 0 failed",
+            0,
+        ),
         (["echo 2 passed, 4 failed; false", "echo 3 passed, 0 failed"], "5 passed, 4 failed", 1),
         (["false", "echo 3 passed, 0 failed; false"], "3 passed, 2 failed", 1),
     ],

@@ -1,0 +1,77 @@
+"""The tool inside Debian's source tree of Valgrind."""
+
+import os
+import re
+
+import pytest
+
+from install.user import JOBS, TOOL_NAME, build_program, instructions, succeed
+from support.build import ROOT, configured, run
+
+pytestmark = pytest.mark.xdist_group("graft")
+
+
+def fetch_source(folder):
+    """`apt-get source`, from the archive that has the binary package, with an apt state apart."""
+    archives = succeed(
+        ["apt-get", "indextargets", "--format", "$(REPO_URI) $(RELEASE) $(COMPONENT)"]
+        + ["Created-By: Packages", "Component: main", "--no-release-info"]
+    )
+    offers = succeed(["apt-cache", "madison", "valgrind"])
+    lines = {
+        f"deb-src {line}\n"
+        for line in archives.splitlines()
+        if f"{line.split()[0].rstrip('/')} {line.split()[1]}/" in offers
+    }
+    assert lines, "apt knows no archive that has valgrind; run apt-get update"
+    for name in ["lists/partial", "parts", "source"]:
+        (folder / name).mkdir(parents=True)
+    (folder / "sources.list").write_text("".join(sorted(lines)))
+    state = {
+        "Dir::Etc::SourceList": folder / "sources.list",
+        "Dir::Etc::SourceParts": folder / "parts",
+        "Dir::State::Lists": folder / "lists",
+        "Dir::Cache": folder,
+    }
+    apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in state.items())]
+    for words in [["update"], ["source", "valgrind"]]:
+        succeed([*apt, *words], cwd=folder / "source", env=os.environ)
+    (tree,) = (path for path in (folder / "source").iterdir() if path.is_dir())
+    return tree
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    tree = fetch_source(tmp_path_factory.mktemp("graft"))
+    for _ in range(2):  # the second time is an update
+        succeed([ROOT / "dev", "graft", tree.name], cwd=tree.parent)
+    # Unoptimised, Valgrind builds in a third of the time.
+    flags = [f"--prefix={tree}/prefix", "--enable-only64bit", "--without-mpicc", "CFLAGS=-O0 -g0"]
+    succeed(["./configure", *flags], cwd=tree)
+    succeed(["make", JOBS], cwd=tree)
+    return tree
+
+
+def test_it_installs_beside_cachegrind_and_measures(tree, tmp_path):
+    succeed(["make", "install"], cwd=tree)
+    prefix = tree / "prefix"
+    assert (next(prefix.rglob("cachegrind-*-linux")).parent / TOOL_NAME).is_file()
+    words = ["--tool=benchgrind", f"--benchgrind-out-file={tmp_path}/out"]
+    done = run([prefix / "bin/valgrind", *words, build_program(prefix, tmp_path, 9, "-no-pie")])
+    assert done.returncode == 0 and "Warning" not in done.stderr, done.stderr
+    assert f"Benchgrind-{configured('PACKAGE_VERSION')}," in done.stderr
+    assert instructions(tmp_path / "out") == 9
+
+
+def test_vg_regtest_passes(tree):
+    for folder in ["tests", "benchgrind"]:
+        succeed(["make", "-C", folder, "check"], cwd=tree)
+    printed = succeed(["perl", "tests/vg_regtest", "benchgrind"], cwd=tree)
+    count = len(list((ROOT / "bench-tool/graft/tests").glob("*.vgtest")))
+    assert re.search(rf"== {count} tests, 0 stderr failures, 0 stdout failures", printed)
+
+
+def test_a_folder_that_is_no_valgrind_tree_is_left_alone(tmp_path):
+    done = run([ROOT / "dev", "graft", tmp_path])
+    assert done.returncode == 1 and "apt-get source valgrind" in done.stderr
+    assert list(tmp_path.iterdir()) == []
