@@ -61,7 +61,7 @@ static Outcome outcome_within_limits(const Region *before, const RegionChange *c
 static const char *obstacle_to_judging(const Region *before, const Region *after)
 {
     FigureChange wall;
-    if (!figure_change(before, after, WALL_KEY, &wall))
+    if (!before || !figure_change(before, after, WALL_KEY, &wall))
         return NULL;
     if ((before->ops > 0) != (after->ops > 0))
         return "only one result has BENCHGRIND_OPS, so their operations are not alike";

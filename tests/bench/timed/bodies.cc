@@ -41,8 +41,8 @@ BODY copy()
 
 BODY allocate()
 {
-    void *block = malloc(48);
-    BENCHGRIND_ESCAPE(block);
+    void *block = malloc(48), *shown = block;
+    BENCHGRIND_ESCAPE(shown);
     free(block);
 }
 
