@@ -139,6 +139,7 @@ def test_the_total_is_judged_without_regions_or_when_named(benchgrind):
         ({"LL": [1048576, 16, 64]}, "LL is [8388608,16,64] in old.json and [1048576,16,64]"),
         ({"pins": {"cache": 2}}, "the pin cache is version 1 in old.json and version 2"),
         ({"pins": {"cache": 1, "clock": 1}}, "the pin clock is off in old.json and version 1"),
+        ({"collect_at_start": False}, "collect_at_start is set only in new.json"),
         ({"models": {"cpu": 2}}, "the model cpu is version 1 in old.json and version 2"),
     ],
 )

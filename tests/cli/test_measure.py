@@ -218,3 +218,11 @@ def test_a_heap_limit_and_the_processor_model_gate_a_real_program(benchgrind, sc
     assert done.returncode == 3
     assert "a: allocations is 3, above the limit of 0" in done.stdout
     assert "a: modelled_cycles rose" in done.stdout and "a: instructions rose" not in done.stdout
+
+
+def test_callgrind_s_options_are_translated(benchgrind, script):
+    options = ["--cache-sim=no", "--function=main", "--toggle-collect=spin"]
+    measured = benchgrind.measure(*options, script, "plain,,500")
+    assert (measured["setup"]["sim"], measured["setup"]["functions"]) == ("none", ["main", "spin"])
+    assert instructions(measured, "spin") == 2 * 500 + 1
+    assert benchgrind("check", "measured.json", script, "plain,,500").returncode == 0

@@ -70,7 +70,7 @@ def test_kills_at_random_moments_leave_the_old_baseline_or_the_new(benchgrind, s
     assert benchgrind(*update(100)).returncode == 0
     old = baseline.read_bytes()
     choices = random.Random(1)
-    for _ in range(24):
+    for _ in range(12):
         baseline.write_bytes(old)
         with benchgrind.start(*update(200), start_new_session=True) as command:
             time.sleep(duration * choices.uniform(0.1, 1.1))

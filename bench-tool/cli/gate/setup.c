@@ -76,7 +76,20 @@ static bool settings_equal(const char *key, const json_t *a, const json_t *b)
     return json_equal(a, b) || (is_set && holds_all(a, b) && holds_all(b, a));
 }
 
-/* A setting that only one side has is new in a release, or follows from another that differs. */
+/* These are recorded only when they were given. */
+static void compare_optional_settings(const Sides *sides)
+{
+    static const char *const keys[] = {"collect_at_start", "instr_at_start"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        bool had = json_object_get(sides->before->setup, keys[i]) != NULL;
+        if (had != (json_object_get(sides->after->setup, keys[i]) != NULL))
+            strings_add(sides->phrases, "%s is set only in %s", keys[i],
+                        (had ? sides->before : sides->after)->source);
+    }
+}
+
+/* Any other setting that only one side has is new in a release, or follows from another that
+ * differs. */
 static void compare_setups(const Sides *sides, bool strictly)
 {
     const char *key;
@@ -90,6 +103,7 @@ static void compare_setups(const Sides *sides, bool strictly)
         else if (!settings_equal(key, before, after))
             add_phrase(sides, "", key, "", before, after);
     }
+    compare_optional_settings(sides);
 }
 
 void setup_conflicts(const Result *before, const Result *after, Strings *phrases)

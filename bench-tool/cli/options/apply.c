@@ -18,23 +18,46 @@ static const Option *find_option(const char *name, Nearest *nearest)
     return NULL;
 }
 
-static uint64_t row_bit(const Option *option)
+/* An option shares its bit with its aliases. */
+static uint64_t field_bit(size_t field)
 {
-    return (uint64_t)1 << (option - option_table);
+    size_t row = 0;
+    while (option_table[row].field != field)
+        row++;
+    return (uint64_t)1 << row;
 }
 
 static void add_to_list(Source *source, const Option *option, const char *value)
 {
     Options *options = source->options;
     Strings *list = option_field(options, option);
-    if (!(source->seen & row_bit(option)))
+    if (!(source->seen & field_bit(option->field)))
         strings_free(list);
     /* A weaker source's --unpin must not undo this one's --pin. */
-    if (list == &options->pin &&
-        !(source->seen & row_bit(find_option("unpin", &(Nearest){.word = ""}))))
+    if (list == &options->pin && !(source->seen & field_bit(offsetof(Options, unpin))))
         strings_free(&options->unpin);
-    source->seen |= row_bit(option);
+    source->seen |= field_bit(option->field);
     strings_add(list, "%s", value);
+}
+
+static bool is(const char *setting, const char *value)
+{
+    return setting && strcmp(setting, value) == 0;
+}
+
+/* Callgrind's and Cachegrind's options set ours as they are read, so the last one still wins. */
+static void translate(Options *options, const char *name)
+{
+    if (is(name, "toggle-collect") && !options->collect_at_start)
+        options->collect_at_start = "no";
+    if (!is(name, "cache-sim") && !is(name, "branch-sim"))
+        return;
+    if (is(options->branch_sim, "yes"))
+        options->sim = "cpu";
+    else if (is(options->cache_sim, "no"))
+        options->sim = "none";
+    else if (options->cache_sim && !is(options->sim, "cpu"))
+        options->sim = "cache";
 }
 
 static char *store(Source *source, const Option *option, const char *value)
@@ -64,6 +87,7 @@ static char *store(Source *source, const Option *option, const char *value)
     case OPTION_TIME:
         return time_option(field, option->name, value);
     }
+    translate(options, option->name);
     return NULL;
 }
 

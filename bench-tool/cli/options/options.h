@@ -12,7 +12,8 @@ typedef struct {
     const char *format, *metric, *region, *colour;
     const char *jobs, *shard, *linger;
     const char *sim, *i1, *d1, *ll, *cycle_weights, *whole_program, *detail, *heap, *cpu, *cores;
-    const char *collect_bus, *second_core;
+    const char *second_core;
+    const char *collect_bus, *collect_at_start, *instr_at_start, *cache_sim, *branch_sim;
     Strings functions, filters, pin, unpin;
     Limits limits;
     TimeOptions time;
