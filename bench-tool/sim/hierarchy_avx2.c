@@ -103,7 +103,7 @@ static inline void find_words(const Entry *entries, size_t count, uint64_t time,
         __m256i flags = _mm256_slli_epi64(unusual & all(64), RESIDENT_UNUSUAL_BIT - 6) |
                         (fetch & all(1 << RESIDENT_SLOT_BITS));
         store(words + at, (upper | slot | flags) ^ stamps);
-        stamps += all(UINT64_C(4) << RESIDENT_TIME_SHIFT);
+        stamps = _mm256_add_epi64(stamps, all(UINT64_C(4) << RESIDENT_TIME_SHIFT));
     }
     for (; at < count; at++)
         words[at] = word_of(entries[at], time + at);

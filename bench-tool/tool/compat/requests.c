@@ -5,6 +5,7 @@
 
 #include "tool/compat/compat.h"
 #include "tool/memory.h"
+#include "tool/output/json.h"
 #include "tool/problems.h"
 #include "tool/process.h"
 #include "tool/regions/markers.h"
@@ -193,7 +194,16 @@ static void before_result(void)
                       "one, or leave out --collect-atstart=no and --instr-at-start=no");
 }
 
+static void write_setup(Json *json)
+{
+    if (compat.collect_at_start != UNSET && !compat.toggles_functions)
+        json_boolean(json, "collect_at_start", compat.collect_at_start == YES);
+    if (compat.instrument_at_start != UNSET)
+        json_boolean(json, "instr_at_start", compat.instrument_at_start == YES);
+}
+
 const Extension compat_requests = {
+    .write_setup = write_setup,
     .start = start,
     .thread_created = thread_created,
     .thread_runs = follow_state,
