@@ -72,7 +72,9 @@ def test_affinity_lasts_over_exec():
 
 def test_a_file_that_is_not_pinned_is_named():
     done = measure(["cat", f"{CPU}/modalias"], "--unpin=layout")
-    assert [f"{CPU}/modalias" in warning["message"] for warning in done.result["warnings"]] == [True]
+    assert [f"{CPU}/modalias" in warning["message"] for warning in done.result["warnings"]] == [
+        True
+    ]
 
 
 @pytest.mark.parametrize(

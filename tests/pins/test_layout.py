@@ -4,6 +4,7 @@ import pytest
 
 from stability.meters import TOTAL, moved, take
 from stability.ways import again
+from support.build import ROOT, run
 from support.tool import measure
 
 ORDERED = ("-fno-toplevel-reorder", "-fno-merge-constants")
@@ -39,3 +40,11 @@ def test_padding_moves_regions_only_when_unpinned(built, flags):
 def test_a_program_without_symbols_is_told(built):
     (warning,) = measure(built("layout", "-s")).result["warnings"]
     assert "layout is not pinned" in warning["message"] and "strip" in warning["message"]
+
+
+def test_placement_natively_under_sanitizers(built):
+    names = ("layout", "placement", "unit_list", "block_map", "map", "pool")
+    sources = [ROOT / f"bench-tool/sim/{name}.c" for name in names]
+    flags = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    done = run([built("placement", f"-I{ROOT}/bench-tool", *flags, *sources, "-lcmocka")])
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -2,8 +2,7 @@
 
 import pytest
 
-from support.build import run, valgrind_environment
-from support.tool import measure
+from support.build import run, valgrind_command, valgrind_environment
 
 PYTHON = """
 import socket, subprocess, threading
@@ -42,6 +41,8 @@ def test_output_is_native(name, tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
     native = run(command, cwd=tmp_path / "a", env=valgrind_environment())
-    done = measure(command, "--trace-children=yes", "--sim=none", cwd=tmp_path / "b", timeout=200)
+    options = ["--trace-children=yes", "--sim=none", f"--benchgrind-out-file={tmp_path}/%p"]
+    pinned = valgrind_command("benchgrind", *options, *command)
+    done = run(pinned, cwd=tmp_path / "b", env=valgrind_environment())
     assert native.stdout
-    assert (done.status, done.output) == (native.returncode, native.stdout)
+    assert (done.returncode, done.stdout) == (native.returncode, native.stdout)

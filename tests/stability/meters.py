@@ -20,7 +20,8 @@ def benchgrind(launch: Launch) -> Reading:
     environment = valgrind_environment(**launch.variables)
     done = measure(launch.command, *launch.valgrind_options, env=environment, **launch.popen)
     assert done.status == 0, done.log
-    return {**{name: done.metrics(name) for name in done.regions}, TOTAL: done.total}
+    total = {TOTAL: done.total} if "total" in done.result else {}
+    return {name: done.metrics(name) for name in done.regions} | total
 
 
 def estimate(events: dict[str, int]) -> Metrics:

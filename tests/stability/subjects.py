@@ -96,10 +96,11 @@ class Script:
     reads: frozenset[str]  # the ways whose change the interpreter itself reads
 
 
-READS_ITS_SETTING = frozenset({"long variable", "many variables", "long path"})
+# Each copies its environment, looks for its own file, and asks whether its output can seek.
+INTERPRETERS_READ = frozenset({"long variable", "many variables", "long path", "output to a file"})
 
 SCRIPTS = {
     "sqlite3": Script(["/usr/bin/sqlite3", ":memory:", SQL], frozenset()),
-    "perl": Script(["/usr/bin/perl", "-e", PERL], frozenset()),
-    "python3": Script(["/usr/bin/python3", "-S", "-B", "-c", PYTHON], frozenset()),
+    "perl": Script(["/usr/bin/perl", "-e", PERL], INTERPRETERS_READ),
+    "python3": Script(["/usr/bin/python3", "-S", "-B", "-c", PYTHON], INTERPRETERS_READ),
 }
