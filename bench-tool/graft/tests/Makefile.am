@@ -7,5 +7,5 @@ EXTRA_DIST = \
 	option.stderr.exp option.vgtest
 
 check_PROGRAMS = counts misuse
-AM_CPPFLAGS += -I$(top_srcdir)/benchgrind
+AM_CPPFLAGS += -I$(top_srcdir)/benchgrind/include
 AM_CFLAGS += $(AM_FLAG_M3264_PRI)
