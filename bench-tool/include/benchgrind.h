@@ -6,7 +6,8 @@
  *     BENCHGRIND_STOP();                     BENCHGRIND_ESCAPE(h);
  *                                        }
  *
- * -DNBENCHGRIND removes the markers. Names that end in an underscore are private.
+ * -DNBENCHGRIND removes the markers. On processors other than amd64, x86 and arm64, and with
+ * -DBENCHGRIND_CLIENT_REQUESTS, they need valgrind.h. Names that end in an underscore are private.
  *
  * Copyright (c) 2026 The Benchgrind authors. SPDX-License-Identifier: MIT */
 #ifndef BENCHGRIND_H
@@ -132,13 +133,30 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
 #define BENCHGRIND_ALLOCATED(block, size) (BENCHGRIND_UNUSED_(block), BENCHGRIND_UNUSED_(size))
 #define BENCHGRIND_FREED(block) BENCHGRIND_UNUSED_(block)
 #define BENCHGRIND_BENCH_(name, passes) \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is declared here */ \
     for (int passes = (BENCHGRIND_UNUSED_(name), 1); passes; (passes) = 0)
 
 #else
 
 /* A marker is a jump over a signature, and changes no register unless it is answered. SIGNAL_ has
  * no operand, TELL_ has one and TELL2_ two; ASK_ replaces its operand with the answer. */
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(BENCHGRIND_CLIENT_REQUESTS) || \
+    !(defined(__x86_64__) || defined(__i386__) || defined(__aarch64__))
+
+/* Elsewhere it is one of Valgrind's client requests, whose own instructions count. */
+#include <valgrind/valgrind.h>
+
+#define BENCHGRIND_REQUEST_(marker, otherwise, first, second)                                   \
+    VALGRIND_DO_CLIENT_REQUEST_EXPR(                                                            \
+        otherwise, VG_USERREQ_TOOL_BASE('B', 'G') + 256 * BENCHGRIND_MARKER_VERSION + (marker), \
+        first, second, 0, 0, 0)
+#define BENCHGRIND_TELL2_(marker, first, second) \
+    BENCHGRIND_CAST_(void, BENCHGRIND_REQUEST_(marker, 0, first, second))
+#define BENCHGRIND_TELL_(marker, operand) BENCHGRIND_TELL2_(marker, operand, 0)
+#define BENCHGRIND_SIGNAL_(marker) BENCHGRIND_TELL_(marker, 0)
+#define BENCHGRIND_ASK_(marker, otherwise) BENCHGRIND_REQUEST_(marker, otherwise, otherwise, 0)
+
+#elif defined(__x86_64__) || defined(__i386__)
 
 #define BENCHGRIND_CODE_ ".byte 0xeb, 8, 0x0f, 0x1f, 0x84, 0, 0x42, 0x47, %c[kind], 1"
 #define BENCHGRIND_SIGNAL_(marker) \
@@ -164,7 +182,7 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
         benchgrind_answer_;                                       \
     })
 
-#elif defined(__aarch64__)
+#else /* arm64 */
 
 #define BENCHGRIND_CODE_ "b .+12\n\tmovz xzr, 0x4742\n\tmovz xzr, 256 + %c[kind]"
 #define BENCHGRIND_SIGNAL_(marker) \
@@ -197,8 +215,6 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
         benchgrind_x0_;                                                    \
     })
 
-#else
-#error "Benchgrind has no markers for this processor; compile with -DNBENCHGRIND"
 #endif
 
 #define BENCHGRIND_NAME_(name) BENCHGRIND_CAST_(const char *, name)

@@ -1,4 +1,14 @@
-/* What differs between processors: registers and the calling convention. */
+/* What differs between processors: registers and the calling convention. Each header in arch/ gives
+ *
+ *   PLATFORM_NAME                    as Valgrind spells it
+ *   OFFSET_OF_IP, OFFSET_OF_SP       places in the guest's state
+ *   OFFSET_OF_RESULT                 a function's result, and a marker's operand
+ *   OFFSET_OF_SECOND_OPERAND         a marker's
+ *   CALL_PUSHES_RETURN_ADDRESS       if not, OFFSET_OF_LINK holds it
+ *   CORE_CLONE                       see below
+ *   PLATFORM_IS_PORTED               0 for the portable form
+ *   read_call(state, arguments)      at a function's first instruction: reads its first three
+ *                                    arguments, and returns its return address */
 #ifndef BG_TOOL_ARCH_H
 #define BG_TOOL_ARCH_H
 
@@ -7,32 +17,25 @@
 #define GUEST_OFFSET(name) ((Int)offsetof(VexGuestArchState, guest_##name))
 #define STATE_WORD(state, offset) (*(const UWord *)((const UChar *)(state) + (offset)))
 
-#if defined(VGA_amd64)
-
-#define PLATFORM_NAME "amd64-linux"
-#define OFFSET_OF_IP GUEST_OFFSET(RIP)
-#define OFFSET_OF_SP GUEST_OFFSET(RSP)
-#define OFFSET_OF_RESULT GUEST_OFFSET(RAX)
-#define OFFSET_OF_SECOND_OPERAND GUEST_OFFSET(RDX)
-#define CALL_PUSHES_RETURN_ADDRESS 1
-#define CORE_CLONE do_syscall_clone_amd64_linux
-
-/* At a function's first instruction: its first three arguments. Returns the return address. */
-static inline Addr read_call(const VexGuestArchState *state, UWord arguments[3])
+/* Whether the program could read these bytes. */
+static inline Bool guest_readable(Addr start, SizeT length)
 {
-    arguments[0] = state->guest_RDI;
-    arguments[1] = state->guest_RSI;
-    arguments[2] = state->guest_RDX;
-    return *(const Addr *)state->guest_RSP;
+    return VG_(am_is_valid_for_client)(start, length, VKI_PROT_READ);
 }
 
-#else
-#error "Benchgrind does not support this processor"
-#endif
-
-/* The core's way to start a host thread, which runs `function` and ends. */
-extern UWord CORE_CLONE(Word (*function)(void *), void *stack, UWord flags, void *argument,
+/* Starts a host thread, which runs `function` and ends. Returns its id, or minus an errno. */
+typedef UWord CoreClone(Word (*function)(void *), void *stack, UWord flags, void *argument,
                         Int *child_tid, Int *parent_tid, void *tls);
+
+#if defined(VGA_amd64)
+#include "tool/arch/amd64.h"
+#elif defined(VGA_x86)
+#include "tool/arch/x86.h"
+#elif defined(VGA_arm64)
+#include "tool/arch/arm64.h"
+#else
+#include "tool/arch/portable.h"
+#endif
 
 static inline UWord guest_register(ThreadId tid, Int offset)
 {
@@ -41,15 +44,19 @@ static inline UWord guest_register(ThreadId tid, Int offset)
     return value;
 }
 
+/* At a function's first instruction. */
+static inline UWord first_argument(ThreadId tid)
+{
+    VexGuestArchState state;
+    UWord arguments[3];
+    VG_(get_shadow_regs_area)(tid, (UChar *)&state, 0, 0, sizeof state);
+    read_call(&state, arguments);
+    return arguments[0];
+}
+
 static inline void set_guest_register(ThreadId tid, Int offset, UWord value)
 {
     VG_(set_shadow_regs_area)(tid, 0, offset, sizeof value, (const UChar *)&value);
-}
-
-/* Whether the program could read these bytes. */
-static inline Bool guest_readable(Addr start, SizeT length)
-{
-    return VG_(am_is_valid_for_client)(start, length, VKI_PROT_READ);
 }
 
 #endif

@@ -1,0 +1,15 @@
+/* What this platform can do, and what it needs besides. */
+#ifndef BG_TOOL_ARCH_PLATFORM_H
+#define BG_TOOL_ARCH_PLATFORM_H
+
+#include "tool/arch.h"
+
+/* Refuses the options that cannot work here, and adds the platform's own extensions. */
+void platform_start(void);
+
+static inline Bool platform_has_pin(const HChar *name)
+{
+    return PLATFORM_IS_PORTED || VG_STREQ(name, "cache");
+}
+
+#endif
