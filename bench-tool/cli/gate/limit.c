@@ -140,13 +140,28 @@ bool limits_name_total(const Limits *limits)
     return false;
 }
 
+/* The upper half of a product; 32-bit hosts have no 128-bit type. */
+static uint64_t high_product(uint64_t a, uint64_t b)
+{
+    uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b;
+    uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);
+    uint64_t carry = (a_low * (b >> 32) + (uint32_t)middle) >> 32;
+    return (a >> 32) * (b >> 32) + (middle >> 32) + carry;
+}
+
+/* Whether a * b > c * d, exactly. */
+static bool product_exceeds(uint64_t a, uint64_t b, uint64_t c, uint64_t d)
+{
+    uint64_t left = high_product(a, b), right = high_product(c, d);
+    return left != right ? left > right : a * b > c * d;
+}
+
 bool limit_is_broken(const Limit *limit, uint64_t before, uint64_t after)
 {
     uint64_t growth = after > before ? after - before : 0;
     switch (limit->kind) {
     case LIMIT_PERCENT:
-        return (unsigned __int128)growth * 100 * PERCENT_SCALE >
-               (unsigned __int128)before * limit->amount;
+        return product_exceeds(growth, UINT64_C(100) * PERCENT_SCALE, before, limit->amount);
     case LIMIT_UNITS:
         return growth > limit->amount;
     case LIMIT_CEILING:
