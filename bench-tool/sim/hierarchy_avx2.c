@@ -81,6 +81,7 @@ static inline void find_words(const Entry *entries, size_t count, uint64_t time,
 {
     const __m256i extents = _mm256_setr_epi8(0, 1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0, 0,
                                              1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0);
+    _Static_assert(RESIDENT_SLOT_BITS == 13, "the shifts below follow resident_word()");
     /* The inversion of the upper bits is done together with the time. */
     __m256i stamps =
         _mm256_slli_epi64(all(time) + _mm256_setr_epi64x(0, 1, 2, 3), RESIDENT_TIME_SHIFT) |
@@ -90,9 +91,9 @@ static inline void find_words(const Entry *entries, size_t count, uint64_t time,
         __m256i entry = load(entries + at);
         __m256i fetch = _mm256_cmpgt_epi64(_mm256_setzero_si256(), entry);
         __m256i address = entry & choose(all(ENTRY_ADDRESS_MASK), all(UINT32_MAX), fetch);
-        __m256i upper = _mm256_srli_epi64(address, 2) & all(~UINT64_C(0xffff));
-        __m256i mixed = address ^ (_mm256_srli_epi64(address ^ _mm256_srli_epi64(address, 6), 6) &
-                                   all(63 << 12));
+        __m256i upper = _mm256_srli_epi64(address, 3) & all(~UINT64_C(0xffff));
+        __m256i mixed = address ^ (_mm256_srli_epi64(address ^ _mm256_srli_epi64(address, 7), 7) &
+                                   all(127 << 12));
         __m256i slot =
             _mm256_srli_epi64(mixed, RESIDENT_LINE_BITS) & all((1 << RESIDENT_SLOT_BITS) - 1);
 

@@ -23,12 +23,14 @@ static bool same_line(uint64_t a, uint64_t b)
     return ((a ^ b) & RESIDENT_LINE_MASK) == 0;
 }
 
+/* Without a branch, as the host could not predict one. */
 static unsigned way_in_slot(const uint16_t *slots, uint16_t slot)
 {
-    unsigned way = 0;
-    while (slots[way] != slot)
-        way++;
-    return way;
+    unsigned found = 0;
+#pragma GCC unroll 8
+    for (unsigned way = 0; way < RESIDENT_WAYS; way++)
+        found |= slots[way] == slot ? way : 0;
+    return found;
 }
 
 bool resident_touch(Resident *resident, uint64_t word)
@@ -43,13 +45,17 @@ bool resident_touch(Resident *resident, uint64_t word)
     /* The way that has the line in a spare, or else the victim. */
     const unsigned set = resident_set(word);
     uint16_t *slots = resident->slots_of_set[set];
-    unsigned chosen = 0;
-    bool miss = true;
-    for (unsigned way = 0; way < RESIDENT_WAYS && miss; way++) {
-        miss = !same_line(words[slots[way]], word);
-        if (!miss || words[slots[way]] < words[slots[chosen]])
-            chosen = way;
+    uint64_t best = UINT64_MAX;
+#pragma GCC unroll 8
+    for (unsigned way = 0; way < RESIDENT_WAYS; way++) {
+        uint64_t held = words[slots[way]];
+        uint64_t rank = (((held >> RESIDENT_TIME_SHIFT) + 1) & -(uint64_t)!same_line(held, word)) *
+                            RESIDENT_WAYS +
+                        way;
+        best = rank < best ? rank : best;
     }
+    const unsigned chosen = best % RESIDENT_WAYS;
+    const bool miss = best >= RESIDENT_WAYS;
     words[slots[chosen]] = 0;
     resident->spares_in_set[set] -= slots[chosen] >= RESIDENT_SPARES;
 

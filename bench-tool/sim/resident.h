@@ -2,7 +2,7 @@
  *
  * Each resident line has a slot in a direct-mapped table, holding a word of
  *
- *     time of last use (18 bits) | upper bits of the line (30) | the slot's own number (16)
+ *     time of last use (19 bits) | upper bits of the line (29) | the slot's own number (16)
  *
  * so a hit is one compare and one store, and nothing is reordered. Only a miss looks at a set: its
  * victim has the smallest word. A line that loses its slot to another of its set waits in a spare.
@@ -19,11 +19,11 @@ enum {
     RESIDENT_SETS = 64,
     RESIDENT_WAYS = 8,
 
-    RESIDENT_SLOT_BITS = 12, /* for each cache */
-    RESIDENT_TIME_SHIFT = 46,
+    RESIDENT_SLOT_BITS = 13, /* for each cache */
+    RESIDENT_TIME_SHIFT = 45,
     RESIDENT_SPARES = 2 << RESIDENT_SLOT_BITS, /* the first spare's number */
     /* A word with this bit leads to slots that stay empty, so it is never a plain hit. */
-    RESIDENT_UNUSUAL_BIT = 14,
+    RESIDENT_UNUSUAL_BIT = 15,
 };
 
 #define RESIDENT_LINE_MASK ((UINT64_C(1) << RESIDENT_TIME_SHIFT) - 1)
@@ -50,7 +50,7 @@ void resident_wind(Resident *resident);
 static inline uint64_t resident_word(uint64_t line, bool fetch)
 {
     uint64_t upper = line >> RESIDENT_SLOT_BITS;
-    uint64_t fold = ((upper ^ upper >> 6) & 63) << 6;
+    uint64_t fold = ((upper ^ upper >> 7) & 127) << 6;
     uint64_t slot = ((line ^ fold) & ((1 << RESIDENT_SLOT_BITS) - 1)) | (uint64_t)fetch
                                                                             << RESIDENT_SLOT_BITS;
     return (~upper << 16 & RESIDENT_LINE_MASK) | slot;

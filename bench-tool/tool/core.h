@@ -41,6 +41,7 @@ extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *a
                                        UInt *size, const HChar **name, const HChar ***aliases,
                                        Bool *is_text, Bool *is_ifunc, Bool *is_global);
 extern Bool VG_(clo_read_inline_info);
+extern Int VG_(clo_sanity_level);
 extern XArray *VG_(clo_fullpath_after);
 
 #endif

@@ -17,6 +17,7 @@ tool_sources += \
 	%D%/code/marker.h \
 	%D%/code/recorder.c \
 	%D%/code/recorder.h \
+	%D%/code/sanity.c \
 	%D%/code/shared.h \
 	%D%/code/unsupported.c \
 	%D%/code/unsupported.h \
@@ -84,7 +85,8 @@ tool_sources += \
 
 # The core's functions that the tool stands in front of, as __wrap_NAME.
 tool_wraps = -Wl,--wrap=vgModuleLocal_read_debuginfo_dwarf3 \
-	-Wl,--wrap=vgModuleLocal_new_dwarf3_reader -Wl,--wrap=vgPlain_exit
+	-Wl,--wrap=vgModuleLocal_new_dwarf3_reader -Wl,--wrap=vgPlain_exit \
+	-Wl,--wrap=sanityCheckIRSB
 
 include %D%/cpu/Makefile.inc
 include %D%/pin/Makefile.inc

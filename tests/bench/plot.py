@@ -26,7 +26,9 @@ def write_dot_plot(path: Path, title: str, rows: Mapping[str, Mapping[str, float
         parts.append(f'<text x="{LEFT + 15 + 112 * at}" y="42">{label}</text>')
     for tick in TICKS:
         parts.append(f'<path d="M{across(tick)} {TOP - 12}V{bottom - 6}" stroke="#ccc"/>')
-        parts.append(f'<text x="{across(tick)}" y="{bottom + 12}" text-anchor="middle">{tick}</text>')
+        parts.append(
+            f'<text x="{across(tick)}" y="{bottom + 12}" text-anchor="middle">{tick}</text>'
+        )
     for at, (name, ratios) in enumerate(rows.items()):
         down = TOP + ROW * at
         parts.append(f'<text x="{LEFT - 12}" y="{down + 4}" text-anchor="end">{name}</text>')

@@ -7,8 +7,8 @@ import os
 import random
 
 import pytest
-
 from differential.generator import generate
+
 from support import oracles
 from support.build import compile_program
 from support.tool import measure

@@ -35,4 +35,4 @@ def test_with_any_compiler_and_linking(source, compiler, level, link, tmp_path):
 def test_in_every_mode(source, tmp_path):
     program = compile_program(source, tmp_path / "case")
     for option in OPTIONS:
-        check(source, program, option)
+        check(source, program, option, "--sanity-level=2")

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bench.timing import Bench, benchgrind, print_table
-
 from support.build import COMMAND, Word
 from support.workloads import gzip, index
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from bench.timing import Bench, print_table
-
 from support.build import COMMAND, Word, compile_program
 
 PROGRAMS = Path(__file__).parents[1] / "programs"

@@ -1,7 +1,6 @@
 """--detail=lines and --detail=stacks through the command, beside Callgrind with caches."""
 
 from bench.timing import Bench, callgrind, print_table
-
 from support.build import COMMAND
 from support.workloads import gzip, index, stencil
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from bench.timing import Bench, on_one_core, print_table
-
 from support.build import COMMAND, compile_program
 
 

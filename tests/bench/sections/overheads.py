@@ -11,9 +11,15 @@ def run(bench: Bench) -> None:
     dhat = valgrind_command("dhat", "-q", "--dhat-out-file=dhat.out", *allocating)
     pairs: dict[str, tuple[list[str], list[str]]] = {
         "An empty program / Cachegrind": (benchgrind(many), cachegrind(many)),
-        "`--heap=yes` / default, index": (benchgrind("--heap=yes", *allocating), benchgrind(*allocating)),
+        "`--heap=yes` / default, index": (
+            benchgrind("--heap=yes", *allocating),
+            benchgrind(*allocating),
+        ),
         "`--heap=yes` / DHAT, index": (benchgrind("--heap=yes", *allocating), dhat),
-        "Default / `--unpin=layout`, index": (benchgrind(*allocating), benchgrind("--unpin=layout", *allocating)),
+        "Default / `--unpin=layout`, index": (
+            benchgrind(*allocating),
+            benchgrind("--unpin=layout", *allocating),
+        ),
     }
     for workload in (gzip, sqlite3):
         program: list[Word] = workload(bench.folder, 1)
