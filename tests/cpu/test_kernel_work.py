@@ -7,7 +7,7 @@ import pytest
 from support.build import compile_program
 from support.tool import measure
 
-PAGE_FAULT, SYSTEM_CALL = 4000, 600
+PAGE_FAULT, SYSTEM_CALL = 5000, 750
 
 
 @pytest.fixture(scope="module", params=["yes", "no"])

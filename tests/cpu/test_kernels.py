@@ -8,7 +8,7 @@ from support.build import compile_program
 from support.tool import measure
 
 ROUNDS = 20000
-L1, L2, L3, RAM, TLB2, WALK = 5, 14, 55, 400, 7, 60
+L1, L2, L3, RAM, TLB2, WALK = 5, 14, 55, 450, 7, 60
 MISPREDICTION = 18
 
 # Region: cycles a round, and the part that most of them belong to.
@@ -35,7 +35,7 @@ KERNELS = {
     "fence": (45 + 0.5, "atomic"),
     "string": (25 + 16 * 8 / 32 + 1, "work"),
     "inner loop": (8, "work"),  # eight taken branches
-    "two targets": (3 + 1, "work"),  # an indirect branch and a taken one
+    "two targets": (4 + 1, "work"),  # an indirect branch and a taken one
     "chase L1": (L1, "dependency"),
     "chase L2": (L2, "memory"),
     "chase L3": ((L3 + TLB2 * 15 / 16) * 65536 / ROUNDS, "memory"),  # 64 of 1,024 pages are in TLB1

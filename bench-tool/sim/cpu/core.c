@@ -118,10 +118,10 @@ static Ticks reach_line(Core *core, Request *request, unsigned touched, bool sto
 APART Ticks access_slowly(Core *core, size_t position, Ticks dispatch, Ticks hit, bool store)
 {
     const Entry *entry = &core->chunk->entries[position];
-    unsigned distance = *entry >> ENTRY_KEY_SHIFT & ENTRY_MAX_DISTANCE;
+    unsigned distance = entry_distance(*entry);
     Request request = {
         .line = entry_address(*entry) / LINE_BYTES,
-        .instruction = (uint32_t) * (entry - distance) + distance,
+        .instruction = (uint32_t)entry_address(*(entry - distance)) + distance,
         .node = core->serials[position],
         .dispatch = dispatch,
         .issue = store ? hit : hit - L1_LATENCY,

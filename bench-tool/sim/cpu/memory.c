@@ -97,6 +97,6 @@ Ticks memory_get_code(Memory *memory, Pool *pool, uint64_t line)
     bool follows = line - memory->last_code_miss <= NEARBY_LINES;
     memory->last_code_miss = line;
     if (follows)
-        return levels[level].per_line;
+        return later(levels[level].per_line, NEXT_CODE_LINE);
     return level == LEVEL_L2 ? CODE_FROM_L2 : levels[level].latency;
 }

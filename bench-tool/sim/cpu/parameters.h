@@ -22,10 +22,11 @@ enum {
     SCHEDULER = 112,             /* typical: 96 to 160 of them may be waiting for their inputs */
     LONG_WAIT = CYCLES(16),      /* tuned: a block that takes longer waits in the scheduler */
     TAKEN_BRANCH = CYCLES(1),    /* typical: from one taken branch to the next */
-    RETURN = CYCLES(2),          /* typical: the same for a return */
-    INDIRECT_BRANCH = CYCLES(3), /* tuned: and for an indirect branch */
+    COMPUTED_BRANCH = CYCLES(2), /* typical: the same for a return or an indirect branch */
+    VARYING_BRANCH = CYCLES(4),  /* tuned: and for one whose target keeps changing */
     MISPREDICTION = CYCLES(18),  /* typical: 13 to 18, from when the condition is known */
-    CODE_FROM_L2 = CYCLES(6),    /* typical: half of L2's latency, as fetch runs ahead */
+    CODE_FROM_L2 = CYCLES(7),    /* tuned: less than L2_LATENCY, as fetching runs ahead */
+    NEXT_CODE_LINE = CYCLES(4),  /* typical: 16 bytes a cycle */
     PREDICTOR_TABLES = 6,        /* typical of TAGE */
     PREDICTOR_TABLE_BITS = 11,   /* tuned */
     SETTLED_STREAK = 64,   /* tuned: a branch that goes one way so often leaves the tables alone */
@@ -43,7 +44,7 @@ enum {
     VECTOR_LOAD = CYCLES(2),    /* typical: 7 in all into a vector register */
     L2_LATENCY = CYCLES(14),    /* typical */
     L3_LATENCY = CYCLES(55),    /* typical: 46 to 70 */
-    RAM_LATENCY = CYCLES(400),  /* typical: 125 ns in a server */
+    RAM_LATENCY = CYCLES(450),  /* typical: 140 ns in a server */
     L2_LINE = CYCLES(2),        /* typical: 32 bytes a cycle */
     L3_LINE = CYCLES(4),        /* typical: 16 bytes a cycle */
     RAM_LINE = CYCLES(14),      /* typical: 14 GB/s for one core */
@@ -67,10 +68,10 @@ enum {
     STRING_BYTES_PER_CYCLE = 32, /* typical: moving and storing */
     STRING_COMPARE = CYCLES(2),  /* typical: for each element compared or scanned */
     UNKNOWN_CYCLES = 50,         /* typical of microcode: for what has no row below */
-    SYSTEM_CALL = CYCLES(600),   /* typical: 200 to 1,700, by the kernel's mitigations */
+    SYSTEM_CALL = CYCLES(750),   /* typical: 200 to 1,700, by the kernel's mitigations */
     KERNEL_BYTES_PER_CYCLE = 8,  /* typical: copying to and from the page cache */
     VDSO_CALL = CYCLES(70),      /* typical: reading the clock */
-    PAGE_FAULT = CYCLES(4000),   /* typical: 2,000 on bare metal to 8,000 in a guest */
+    PAGE_FAULT = CYCLES(5000),   /* typical: 2,000 on bare metal to 8,000 in a guest */
     PAGE_FILLED = CYCLES(1000),  /* typical: without the fault, as MAP_POPULATE does it */
 };
 

@@ -116,16 +116,18 @@ static inline void train(Guess *guess, uint16_t outcome)
         guess->outcome = outcome;
 }
 
-/* Takes a place on a longer path, or makes those places easier to take next time. */
+/* Takes places on longer paths, or makes those places easier to take next time. With only one, two
+ * branches that met in it could evict each other for ever. */
 static void insert(const Lookup *lookup, unsigned first, uint16_t outcome)
 {
-    for (unsigned i = first; i <= PREDICTOR_TABLES; i++) {
+    unsigned taken = 0;
+    for (unsigned i = first; i <= PREDICTOR_TABLES && taken < 2; i++) {
         if (lookup->guesses[i]->useful == 0) {
             *lookup->guesses[i] = (Guess){.tag = lookup->tags[i], .outcome = outcome};
-            return;
+            taken++;
         }
     }
-    for (unsigned i = first; i <= PREDICTOR_TABLES; i++)
+    for (unsigned i = first; i <= PREDICTOR_TABLES && taken == 0; i++)
         lookup->guesses[i]->useful--;
 }
 

@@ -3,9 +3,9 @@
 #include "sim/cpu/steering.h"
 
 static const uint32_t gaps[] = {[ENDING_CONDITIONAL] = TAKEN_BRANCH,
-                                [ENDING_INDIRECT] = INDIRECT_BRANCH,
+                                [ENDING_INDIRECT] = COMPUTED_BRANCH,
                                 [ENDING_JUMP] = TAKEN_BRANCH,
-                                [ENDING_RETURN] = RETURN};
+                                [ENDING_RETURN] = COMPUTED_BRANCH};
 
 void steering_restart(Steering *steering, Predictor *predictor, Pool *pool)
 {
@@ -32,10 +32,13 @@ static inline uint32_t follow(Predictor *predictor, Pool *pool, const Block *fro
     bool indirect = ending == ENDING_INDIRECT, missed = false;
     target &= -(uint32_t)indirect;
     uint16_t outcome = (uint16_t)(target | taken);
-    if (ending_is_predicted(ending) & !branch_is_sure_of(branch, outcome))
+    uint32_t gap = gaps[ending];
+    if (ending_is_predicted(ending) & !branch_is_sure_of(branch, outcome)) {
         missed = predictor_missed(predictor, branch, outcome, indirect, pool);
+        gap = indirect ? VARYING_BRANCH : gap;
+    }
     predictor_extend_path(predictor, branch->name + target, taken);
-    return (gaps[ending] & -(uint32_t)taken) | missed * MISPREDICTED;
+    return (gap & -(uint32_t)taken) | missed * MISPREDICTED;
 }
 
 void steering_follow(Steering *steering, Plan *plan)
