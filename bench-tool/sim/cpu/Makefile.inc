@@ -1,5 +1,6 @@
 # The processor model.
 sim_sources += \
+	%D%/access.h \
 	%D%/block.h \
 	%D%/builder.c \
 	%D%/builder.h \

@@ -1,13 +1,10 @@
 /* Runs blocks through the pipeline. */
 #include "sim/cpu/core.h"
 
-#define INLINE static inline __attribute__((always_inline))
-#define APART static __attribute__((noinline))
+#include "sim/cpu/access.h"
 
 /* Longer than anything that can be in flight. */
 #define LONG_AGO (UINT64_C(1) << 30)
-
-enum { WORD_BYTES = 8 };
 
 _Static_assert(2 * WINDOW <= WINDOW_STRIDE * WINDOW_MARKS, "the marks span a window and a block");
 
@@ -98,98 +95,6 @@ INLINE void wait_for_code(Core *core, Clocks *clocks, size_t position)
                                  code_line(core->chunk, position));
     Ticks lost = starve(clocks, clocks->dispatch + wait);
     tally_time(&core->tally, origin_at(core, position), METRIC_MEMORY_CYCLES, lost);
-}
-
-/* ---- Loads and stores ---- */
-
-/* Returns when a load has this line, or when a store to it may retire. */
-static Ticks reach_line(Core *core, Request *request, unsigned touched, bool store)
-{
-    Ticks *arrival = &core->arrivals[touched % L1_LINES];
-    if (!(touched & LINE_MISSED))
-        return store ? 0 : *arrival;
-    Reply reply = memory_get_data(&core->learned->memory, &core->traffic,
-                                  core->tally.simulator->pool, request);
-    *arrival = reply.arrival;
-    return store ? reply.sent : reply.arrival;
-}
-
-/* For an access that misses, or lies in two lines. `hit` is when it would be done otherwise. */
-APART Ticks access_slowly(Core *core, size_t position, Ticks dispatch, Ticks hit, bool store)
-{
-    const Entry *entry = &core->chunk->entries[position];
-    unsigned distance = entry_distance(*entry);
-    Request request = {
-        .line = entry_address(*entry) / LINE_BYTES,
-        .instruction = (uint32_t)entry_address(*(entry - distance)) + distance,
-        .node = core->serials[position],
-        .dispatch = dispatch,
-        .issue = store ? hit : hit - L1_LATENCY,
-    };
-    /* A store that follows its instruction's load must not miss again. */
-    uint16_t *first = &core->plan.lines[position], *second = &core->plan.second_lines[position];
-    Ticks done = later(hit, reach_line(core, &request, *first, store));
-    request.line++;
-    if (*first & LINE_STRADDLED)
-        done = later(done, reach_line(core, &request, *second, store));
-    *first %= L1_LINES;
-    if (done - hit > core->missing) {
-        core->missing = done - hit;
-        core->missed = position;
-    }
-    return done;
-}
-
-/* A bit for each byte, counted from the start of the word in which the access begins. */
-INLINE uint32_t bytes_of(Entry entry)
-{
-    static const uint32_t by_size[8] = {1, 3, 0xf, 0xff, 0xffff, ~0u, ~0u, ~0u};
-    return by_size[entry >> ENTRY_SIZE_SHIFT & 7] << entry % WORD_BYTES;
-}
-
-INLINE uint64_t word_of(Entry entry)
-{
-    return (entry & ENTRY_ADDRESS_MASK) / WORD_BYTES;
-}
-
-INLINE Ticks load(Core *core, const Task *task, Entry entry, size_t position, Ticks start,
-                  Ticks issue)
-{
-    unsigned line = core->plan.lines[position];
-    Ticks done = issue + L1_LATENCY;
-    if (!RARELY(line >= L1_LINES))
-        done = later(done, core->arrivals[line]);
-    else if (line != LINE_SKIPPED)
-        done = access_slowly(core, position, start, done, false);
-    const StoreInFlight *store = &core->stores[word_of(entry) % STORES_IN_FLIGHT];
-    uint32_t wanted = bytes_of(entry), found = wanted & store->bytes;
-    Ticks forwarded = store->ready + (found == wanted ? task->forwarding : FAILED_FORWARDING);
-    return later(done, forwarded & -(Ticks)((store->word == word_of(entry)) & (found != 0)));
-}
-
-APART void store_more_words(Core *core, Entry entry, Ticks issue)
-{
-    uint64_t word = word_of(entry);
-    for (uint64_t end = entry % WORD_BYTES + entry_size(entry); end > WORD_BYTES;) {
-        end -= WORD_BYTES;
-        word++;
-        uint32_t bytes = (uint32_t)((UINT64_C(1) << earlier(end, 32)) - 1);
-        core->stores[word % STORES_IN_FLIGHT] = (StoreInFlight){word, issue, bytes};
-    }
-}
-
-INLINE Ticks store(Core *core, Entry entry, size_t position, Ticks start, Ticks issue)
-{
-    unsigned line = core->plan.lines[position];
-    if (RARELY(line == LINE_SKIPPED))
-        return issue;
-    /* The layout pin gives all of the allocator's own words one address. */
-    uint64_t word = word_of(entry);
-    uint32_t bytes = bytes_of(entry) & -(uint32_t)(word != PLACE_OF_BOOKKEEPING / WORD_BYTES);
-    core->stores[word % STORES_IN_FLIGHT] = (StoreInFlight){word, issue, bytes};
-    if (RARELY(bytes >> WORD_BYTES))
-        store_more_words(core, entry, issue);
-    return RARELY(line >= L1_LINES) ? access_slowly(core, position, start, issue, true) : issue;
 }
 
 /* ---- Blocks ---- */

@@ -1,8 +1,8 @@
 /* Every number of the modelled core. Changing one changes results, so it raises the version.
  *
  * The core is no one chip: it lies between Zen 3 and Ice Lake. A source is one of
- *   typical   the usual published figure for cores of that generation;
- *   tuned     chosen on the calibration and tuning sets of tests/accuracy, each as a whole. */
+ *   typical   a commonly quoted figure for cores of that generation, or the middle of their range;
+ *   chosen    by judgement, and kept on the calibration and tuning sets of tests/accuracy. */
 #ifndef BG_SIM_CPU_PARAMETERS_H
 #define BG_SIM_CPU_PARAMETERS_H
 
@@ -20,16 +20,16 @@ enum {
     WIDTH = 5,                   /* typical: 5 or 6 instructions a cycle */
     WINDOW = 288,                /* typical: 256 to 352 operations */
     SCHEDULER = 112,             /* typical: 96 to 160 of them may be waiting for their inputs */
-    LONG_WAIT = CYCLES(16),      /* tuned: a block that takes longer waits in the scheduler */
+    LONG_WAIT = CYCLES(16),      /* chosen: a block that takes longer waits in the scheduler */
     TAKEN_BRANCH = CYCLES(1),    /* typical: from one taken branch to the next */
     COMPUTED_BRANCH = CYCLES(2), /* typical: the same for a return or an indirect branch */
-    VARYING_BRANCH = CYCLES(4),  /* tuned: and for one whose target keeps changing */
+    VARYING_BRANCH = CYCLES(4),  /* chosen: and for one whose target keeps changing */
     MISPREDICTION = CYCLES(18),  /* typical: 13 to 18, from when the condition is known */
-    CODE_FROM_L2 = CYCLES(7),    /* tuned: less than L2_LATENCY, as fetching runs ahead */
+    CODE_FROM_L2 = CYCLES(7),    /* chosen: less than L2_LATENCY, as fetching runs ahead */
     NEXT_CODE_LINE = CYCLES(4),  /* typical: 16 bytes a cycle */
     PREDICTOR_TABLES = 6,        /* typical of TAGE */
-    PREDICTOR_TABLE_BITS = 11,   /* tuned */
-    SETTLED_STREAK = 64,   /* tuned: a branch that goes one way so often leaves the tables alone */
+    PREDICTOR_TABLE_BITS = 11,   /* chosen */
+    SETTLED_STREAK = 64,   /* chosen: a branch that goes one way so often leaves the tables alone */
     TARGET_TABLE_BITS = 9, /* typical: 3,072 indirect targets in all */
 
     /* Loads and stores */
@@ -49,7 +49,7 @@ enum {
     L3_LINE = CYCLES(4),        /* typical: 16 bytes a cycle */
     RAM_LINE = CYCLES(14),      /* typical: 14 GB/s for one core */
     MISSES_IN_FLIGHT = 16,      /* typical: 12 to 24 */
-    PREFETCH_STRIDE_LINES = 64, /* tuned: the longest stride that is followed */
+    PREFETCH_STRIDE_LINES = 64, /* chosen: the longest stride that is followed */
     PREFETCH_STRIDE_NODES = 8,  /* typical: the same through small heap blocks */
     PAGE_BYTES = 4096,
     TLB1_PAGES = 64,                /* typical */
@@ -58,7 +58,7 @@ enum {
     TLB2_LATENCY = CYCLES(7),       /* typical */
     PAGE_WALK = CYCLES(60),         /* typical: about one access to L3 */
     FORWARDING = CYCLES(5),         /* typical: from a store's data to a load of it */
-    RENAMED_FORWARDING = CYCLES(1), /* tuned: the same for a word at a register plus a constant */
+    RENAMED_FORWARDING = CYCLES(1), /* chosen: the same for a word at a register plus a constant */
     FAILED_FORWARDING = CYCLES(15), /* typical: the load is wider than the store */
 
     /* Serial work */

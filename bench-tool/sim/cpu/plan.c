@@ -48,8 +48,7 @@ static void list_turns(Plan *plan, const Simulator *simulator, const Chunk chunk
                  simulator->program->site_capacity);
     Block **blocks = plan->block_of_site;
     Turn *turn = plan->turns;
-    FOR_EACH_POSITION(at, plan->fetches, chunk.count)
-    {
+    FOR_EACH_POSITION (at, plan->fetches, chunk.count) {
         uint32_t site = fetch_site(chunk.entries[at]);
         if (RARELY(!blocks[site]))
             blocks[site] = find_block(simulator, site);
@@ -66,8 +65,7 @@ static void touch_code(Plan *plan, Memory *memory, Pool *pool, const Chunk chunk
 {
     FirstLevel cache = memory->code;
     uint16_t *miss = plan->code_misses;
-    FOR_EACH_POSITION(at, plan->fetches, chunk.count)
-    {
+    FOR_EACH_POSITION (at, plan->fetches, chunk.count) {
         if (RARELY(first_level_touch(&memory->code, &cache, pool, code_line(&chunk, at)) &
                    LINE_MISSED)) {
             memory_expect(memory, code_line(&chunk, at));
@@ -81,8 +79,7 @@ static void touch_code(Plan *plan, Memory *memory, Pool *pool, const Chunk chunk
 static void touch_data(Plan *plan, Memory *memory, Pool *pool, const Chunk chunk)
 {
     FirstLevel cache = memory->data;
-    FOR_EACH_POSITION(at, plan->others, chunk.count)
-    {
+    FOR_EACH_POSITION (at, plan->others, chunk.count) {
         Entry entry = chunk.entries[at];
         uint64_t line = (entry & ENTRY_ADDRESS_MASK) / LINE_BYTES;
         unsigned touched = RARELY(entry_is_note(entry))

@@ -46,8 +46,7 @@ void faults_find(Core *core)
 {
     const Entry *real = core->real;
     const size_t count = core->chunk->count;
-    FOR_EACH_POSITION(at, core->plan.others, count)
-    {
+    FOR_EACH_POSITION (at, core->plan.others, count) {
         Addr address = real[at] & ENTRY_ADDRESS_MASK;
         if (!entry_is_note(real[at]) && pages_touch(&fresh, address / PAGE_BYTES))
             charge(core, core->chunk, at, address);
