@@ -33,7 +33,8 @@ static inline uint32_t follow(Predictor *predictor, Pool *pool, const Block *fro
     target &= -(uint32_t)indirect;
     uint16_t outcome = (uint16_t)(target | taken);
     uint32_t gap = gaps[ending];
-    if (ending_is_predicted(ending) & !branch_is_sure_of(branch, outcome)) {
+    bool sure = branch_is_sure_of(branch, outcome);
+    if (ending_is_predicted(ending) & !sure) {
         missed = predictor_missed(predictor, branch, outcome, indirect, pool);
         gap = indirect ? VARYING_BRANCH : gap;
     }

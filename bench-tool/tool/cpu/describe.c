@@ -422,7 +422,8 @@ void *describe_segment(const IRSB *code, const DecodedSegment *segment)
     static Builder builder;
     static Temporary *temporaries;
     static size_t capacity;
-    POOL_RESERVE(&tool_pool, temporaries, capacity, code->tyenv->types_used);
+    POOL_RESERVE(&tool_pool, temporaries, capacity, code->tyenv->types_used + 1);
+    tl_assert(temporaries);
     Describer describer = {code, segment, &builder, temporaries, .next_action = segment->actions};
     builder_begin(&builder);
     inherit_temporaries(&describer);

@@ -33,7 +33,7 @@ Register register_at(Int offset, IRType type)
             .stack_pointer = offset == OFFSET_OF_SP,
         };
     }
-    return (Register){SLOT_NONE};
+    return (Register){.slot = SLOT_NONE};
 }
 
 static Bool is_repeat_prefix(UChar byte)

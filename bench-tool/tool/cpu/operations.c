@@ -1,6 +1,8 @@
 /* The tables behind operations.h. */
 #include "tool/cpu/operations.h"
 
+#include "config.h"
+
 enum { MOST_IN_CLASS = 36 };
 
 /* What is not listed is simple arithmetic, logic or shuffling, and goes by its types. */
@@ -43,8 +45,10 @@ static const struct {
       Iop_64UtoV128,
       Iop_32UtoV128}},
     {OP_BIT_SCAN,
-     {Iop_Clz32, Iop_Clz64, Iop_Ctz32, Iop_Ctz64, Iop_ClzNat32, Iop_ClzNat64, Iop_CtzNat32,
-      Iop_CtzNat64, Iop_PopCount32, Iop_PopCount64}},
+     {Iop_ClzNat32, Iop_ClzNat64, Iop_CtzNat32, Iop_CtzNat64, Iop_PopCount32, Iop_PopCount64}},
+#if HAVE_DECL_IOP_CLZ64
+    {OP_BIT_SCAN, {Iop_Clz32, Iop_Clz64, Iop_Ctz32, Iop_Ctz64}},
+#endif
     {OP_MULTIPLY,
      {Iop_Mul8, Iop_Mul16, Iop_Mul32, Iop_Mul64, Iop_MullS8, Iop_MullS16, Iop_MullU8, Iop_MullU16}},
     {OP_WIDE_MULTIPLY, {Iop_MullS32, Iop_MullS64, Iop_MullU32, Iop_MullU64}},

@@ -4,7 +4,7 @@ BUILDS = gcc_O0 gcc_O1 gcc_O2 gcc_O3 gcc_Os clang_O2
 
 # A tiny loop that happens to straddle a cache line can run at half speed. Alignment makes that
 # accident rare, and keeps an edit to one pair from retiming the others.
-FLAGS = -gdwarf-4 -Wall -Wextra -pthread -falign-functions=64 -falign-loops=32 -I. -I$(INCLUDE)
+FLAGS = -gdwarf-4 -Wall -Wextra -pthread -falign-functions=64 -falign-loops=32 -I$(INCLUDE)
 LARGE = python3-embed libxml-2.0
 FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LARGE)))
 HEADERS = $(wildcard *.h */*.h)

@@ -1,5 +1,5 @@
 /* zlib, zstd and LZ4: levels, strategies, and one library against another. */
-#include "pairs.h"
+#include "../pairs.h"
 
 #include <lz4.h>
 #include <lz4hc.h>

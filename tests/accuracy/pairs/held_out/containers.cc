@@ -1,5 +1,5 @@
 /* libstdc++: the choice of container, algorithm or string type. */
-#include "pairs.h"
+#include "../pairs.h"
 
 #include <algorithm>
 #include <deque>

@@ -2,7 +2,7 @@
 #ifndef PROGRAMS_H
 #define PROGRAMS_H
 
-#include "pairs.h"
+#include "../pairs.h"
 
 enum { PROGRAM_TEXT_BYTES = 120000, GRID = 200 };
 

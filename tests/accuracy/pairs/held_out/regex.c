@@ -1,5 +1,5 @@
 /* PCRE2: its three engines, and two ways to write a pattern. */
-#include "pairs.h"
+#include "../pairs.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

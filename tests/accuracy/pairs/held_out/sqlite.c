@@ -1,5 +1,5 @@
 /* SQLite in memory: indexes, prepared statements, transactions and query plans. */
-#include "pairs.h"
+#include "../pairs.h"
 
 #include <sqlite3.h>
 #include <stdio.h>

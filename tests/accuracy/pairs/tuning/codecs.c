@@ -1,6 +1,6 @@
 /* bzip2, xz, Expat, Jansson and GMP. */
 #define _GNU_SOURCE
-#include "pairs.h"
+#include "../pairs.h"
 
 #include <bzlib.h>
 #include <expat.h>

@@ -1,7 +1,7 @@
 /* Libraries with more code than the front end's caches hold: CPython and libxml2. */
 #include <Python.h>
 
-#include "pairs.h"
+#include "../pairs.h"
 
 #include <libxml/parser.h>
 #include <libxml/xpath.h>

@@ -1,6 +1,6 @@
 /* The C library: searching, converting, matching and mathematics. */
 #define _GNU_SOURCE
-#include "pairs.h"
+#include "../pairs.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The Lua interpreter, on scripts written in two ways. */
-#include "pairs.h"
+#include "../pairs.h"
 
 #include <lua5.4/lauxlib.h>
 #include <lua5.4/lualib.h>

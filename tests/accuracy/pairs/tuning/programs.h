@@ -2,7 +2,7 @@
 #ifndef PROGRAMS_H
 #define PROGRAMS_H
 
-#include "pairs.h"
+#include "../pairs.h"
 
 enum { WORD_COUNT = 32768 };
 
