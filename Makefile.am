@@ -12,8 +12,8 @@ check_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.header bench-tool/graft bench-tool/packages.txt \
-    debian dev docs pyproject.toml tests
+EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.header bench-tool debian dev docs \
+    pyproject.toml tests
 TESTS = $(check_PROGRAMS)
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-valgrind=$(VALGRIND_PREFIX)
 
@@ -30,7 +30,7 @@ include/valgrind/benchgrind.h: bench-tool/include/benchgrind.h
 dist-hook:
 	chmod -R u+w $(distdir)
 	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \
-	    -o -name '*.log' -o -name '*.trs' \) -prune -exec rm -rf {} +
+	    -o -name '*.log' -o -name '*.trs' -o -name target \) -prune -exec rm -rf {} +
 
 include bench-tool/tool/Makefile.inc
 include bench-tool/cli/Makefile.inc

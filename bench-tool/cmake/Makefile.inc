@@ -1,7 +1,6 @@
 # The CMake package. It is made here, where the install's directories are fully expanded.
 cmakedir = $(libdir)/cmake/benchgrind
 cmake_DATA = benchgrind-config.cmake benchgrind-config-version.cmake
-EXTRA_DIST += %D%/benchgrind-config.cmake.in %D%/benchgrind-config-version.cmake.in
 CLEANFILES += $(cmake_DATA)
 
 $(cmake_DATA): %: $(srcdir)/%D%/%.in Makefile

@@ -68,7 +68,7 @@ def test_it_holds_every_file_of_the_checkout(release):
         pytest.skip("this is not a git checkout")
     tracked = succeed(["git", "ls-files", "-z"], cwd=ROOT, env=os.environ).split("\0")
     wanted = {name for name in tracked if name and not name.endswith(".gitignore")}
-    assert wanted - release.shipped == set(), "list these in a Makefile.inc"
+    assert wanted - release.shipped == set(), "add these to EXTRA_DIST in Makefile.am"
 
 
 def test_the_debian_package_has_the_same_version():
