@@ -54,8 +54,9 @@ def print_pairs(measured: Measured, real: dict[str, Sides]) -> None:
     print(f"  {'b/a':18}   real  model classic  modelled/real cycles of a, b")
     model, classic = (predictions(measured, p) for p in ("modelled_cycles", "estimated_cycles"))
     for name, sides in real.items():
-        figures = *map(ratio, (sides, model[name], classic[name])), *(
-            model[name][side] / sides[side] for side in (0, 1)
+        figures = (
+            *map(ratio, (sides, model[name], classic[name])),
+            *(model[name][side] / sides[side] for side in (0, 1)),
         )
         print(f"  {name:18}", *(f"{figure:6.2f}" for figure in figures))
 
