@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from support.build import compile_program, run
 
 SOURCES = Path(__file__).parent / "programs"

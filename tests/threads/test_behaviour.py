@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from support.build import run, valgrind_environment
 from support.tool import measure
 

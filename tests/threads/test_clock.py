@@ -4,6 +4,7 @@ import calendar
 import time
 
 import pytest
+
 from support.build import valgrind_environment
 from support.tool import measure
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 
 import pytest
+
 from support.tool import measure
 
 # The same number of digits, so that parsing them costs the same.

@@ -2,7 +2,9 @@
 #ifndef TESTS_THREADS_CASES_H
 #define TESTS_THREADS_CASES_H
 
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>

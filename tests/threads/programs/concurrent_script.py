@@ -44,7 +44,7 @@ def run_children() -> None:
 
 
 async def gather() -> None:
-    print(await asyncio.gather(asyncio.sleep(0.02, "slept"), asyncio.to_thread(sum, range(100))))
+    print(await asyncio.gather(asyncio.sleep(0.02, "slept"), asyncio.to_thread(str, 4950)))
 
 
 converse()

@@ -20,15 +20,15 @@ int main(int count, char **words)
     BENCHGRIND_START("library");
     std::mutex mutex;
     std::unordered_map<std::string, int> seen;
-    std::vector<std::future<void>> jobs;
-    for (int job = 0; job < 4; job++)
-        jobs.push_back(std::async(std::launch::async, [&] {
+    std::vector<std::future<void>> jobs(4);
+    for (auto &job : jobs)
+        job = std::async(std::launch::async, [&] {
             for (int i = 0; i < 3000; i++) {
                 std::lock_guard<std::mutex> held(mutex);
                 seen[std::to_string(i % 1000)]++;
             }
             std::this_thread::sleep_for(1ms);
-        }));
+        });
     for (auto &job : jobs)
         while (job.wait_for(200us) != std::future_status::ready)
             continue;

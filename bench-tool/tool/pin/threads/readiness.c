@@ -24,6 +24,7 @@ struct vki_pollfd *readiness_gather(UInt *count)
     *count = 0;
     for (Task *task = first_task; task; task = task->next) {
         POOL_RESERVE(&tool_pool, all, capacity, *count + awaited_fds(task) + 1);
+        tl_assert(all);
         for (UInt i = 0; i < awaited_fds(task); i++)
             all[(*count)++] = task->fds[i];
     }
