@@ -1,5 +1,7 @@
 tool_sources += \
-	%D%/arch/amd64.c \
+	%D%/arch/counter.c \
+	%D%/arch/wide_time.c \
+	%D%/arch/wide_time.h \
 	%D%/blocking.c \
 	%D%/blocking.h \
 	%D%/call.c \

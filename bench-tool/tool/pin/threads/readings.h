@@ -9,7 +9,7 @@ SyscallHandler readings_handle;
 /* The processor's own counter of time, for an instruction `ahead` of those counted so far. */
 ULong readings_ticks(ULong ahead);
 
-/* Makes a block's reads of that counter call it. There is one for each processor, in arch/. */
+/* Makes a block's reads of that counter call it. */
 void readings_rewrite(IRSB *block);
 
 #endif

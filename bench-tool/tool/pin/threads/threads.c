@@ -5,6 +5,7 @@
 #include "tool/pin/arch/arch.h"
 #include "tool/pin/image.h"
 #include "tool/pin/pins.h"
+#include "tool/pin/threads/arch/wide_time.h"
 #include "tool/pin/threads/blocking.h"
 #include "tool/pin/threads/clock.h"
 #include "tool/pin/threads/futex.h"
@@ -155,6 +156,7 @@ static void start_waits(void)
     started = True;
     /* The default lock is a pipe, which costs two system calls each time that it changes hands. */
     VG_(clo_fair_sched) = FAIR_IF_POSSIBLE;
+    wide_time_start();
     blocking_start();
     syscall_intercept(timers_handle);
     extension_add(&waits);
@@ -164,6 +166,7 @@ static void start_clock(void)
 {
     clock_is_virtual = True;
     image_on_entry(clock_begin);
+    wide_time_start();
     syscall_intercept(readings_handle);
     start_waits();
 }

@@ -1,16 +1,26 @@
-/* RDTSC and RDTSCP read the virtual clock, as on a processor of 1 GHz with one core. */
+/* RDTSC, RDTSCP and CNTVCT_EL0 read the virtual clock, as on a processor of 1 GHz with one core. */
 #include "tool/pin/threads/readings.h"
-
-#ifdef VGA_amd64
 
 #include "tool/pin/helper.h"
 
+#ifdef VGA_amd64
 static void read_with_core(VexGuestArchState *state, ULong ahead)
 {
     ULong ticks = readings_ticks(ahead);
     state->guest_RAX = (UInt)ticks;
     state->guest_RDX = ticks >> 32;
     state->guest_RCX = 0;
+}
+#endif
+
+static ULong read_counter(UWord ahead)
+{
+    return readings_ticks(ahead);
+}
+
+static ULong read_frequency(void)
+{
+    return SECOND;
 }
 
 static void redirect(IRDirty *call, void *helper, IRExpr **arguments)
@@ -30,11 +40,13 @@ void readings_rewrite(IRSB *block)
             ahead++;
         else if (statement->tag == Ist_Exit)
             ahead = 0;
-        else if ((call = helper_call(statement, "amd64g_dirtyhelper_RDTSC")))
-            redirect(call, readings_ticks, mkIRExprVec_1(mkIRExpr_HWord(ahead)));
+        else if ((call = helper_call(statement, "*_RDTSC")) ||
+                 (call = helper_call(statement, "*_MRS_CNTVCT_EL0")))
+            redirect(call, read_counter, mkIRExprVec_1(mkIRExpr_HWord(ahead)));
+#ifdef VGA_amd64
         else if ((call = helper_call(statement, "amd64g_dirtyhelper_RDTSCP")))
             redirect(call, read_with_core, mkIRExprVec_2(IRExpr_GSPTR(), mkIRExpr_HWord(ahead)));
-    }
-}
-
 #endif
+    }
+    helper_replace(block, "*_MRS_CNTFRQ_EL0", read_frequency);
+}
