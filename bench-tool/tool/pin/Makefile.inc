@@ -1,6 +1,11 @@
 tool_sources += \
 	%D%/arch/amd64.c \
 	%D%/arch/arch.h \
+	%D%/arch/arm64.c \
+	%D%/arch/cpuid.c \
+	%D%/arch/portable.c \
+	%D%/arch/thread_blocks.h \
+	%D%/arch/x86.c \
 	%D%/binding/binding.c \
 	%D%/binding/binding.h \
 	%D%/binding/dynamic.c \

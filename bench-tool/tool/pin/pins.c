@@ -1,6 +1,7 @@
 /* The table of pins, and --pin and --unpin. */
 #include "tool/pin/pins.h"
 
+#include "tool/arch/platform.h"
 #include "tool/extension.h"
 #include "tool/memory.h"
 #include "tool/options.h"
@@ -12,6 +13,7 @@
 #include "tool/pin/stack/stack.h"
 #include "tool/pin/terminal.h"
 #include "tool/pin/threads/threads.h"
+#include "tool/problems.h"
 
 typedef struct {
     const HChar *name;
@@ -109,9 +111,27 @@ static void write_setup(Json *json)
     json_close(json);
 }
 
+/* They stay out of the result's setup. */
+static void drop_impossible_pins(void)
+{
+    const HChar *names = NULL;
+    for (UInt i = 0; i < PIN_COUNT; i++) {
+        if (holds(i) && !platform_has_pin(pins[i].name)) {
+            unpinned |= 1u << i;
+            names = names ? format_text("%s,%s", names, pins[i].name) : pins[i].name;
+        }
+    }
+    if (names)
+        problem_warning("pin", NULL,
+                        "some pins cannot hold on " PLATFORM_NAME ", so counts may move with the "
+                        "conditions of a run; add --unpin=%s to accept that",
+                        names);
+}
+
 void pins_start(void)
 {
     static const Extension setup = {.write_setup = write_setup};
+    drop_impossible_pins();
     for (UInt i = 0; i < PIN_COUNT; i++)
         if (holds(i) && pins[i].extension)
             extension_add(pins[i].extension);

@@ -2,6 +2,7 @@
  * region's name. The kernel still makes each call, so errors and short reads are real. */
 #include "tool/pin/random.h"
 
+#include "tool/arch/calls.h"
 #include "tool/memory.h"
 #include "tool/pin/arch/arch.h"
 #include "tool/pin/caller.h"
@@ -142,6 +143,7 @@ static Word handle(const Syscall *call)
     case __NR_preadv2:
         return read_into(call, (const struct vki_iovec *)arguments[1]);
     case __NR_sendfile:
+    case __NR_sendfile64:
         return copy_from(call, arguments[1]);
     case __NR_splice:
         return copy_from(call, arguments[0]);

@@ -2,6 +2,7 @@
  * terminal that the program put there itself, as `script` does, is its own affair. */
 #include "tool/pin/terminal.h"
 
+#include "tool/arch/calls.h"
 #include "tool/memory.h"
 #include "tool/options.h"
 #include "tool/pin/syscall.h"
@@ -44,7 +45,7 @@ static Bool names_descriptor(Addr path, UWord flags)
     return (flags & EMPTY_PATH) && (path == 0 || (guest_string(path) && !*guest_string(path)));
 }
 
-static Word describe(const Syscall *call, struct vki_stat *status)
+static Word describe(const Syscall *call, KernelStatus *status)
 {
     Word result = syscall_pass_on(call);
     if (result != 0)
@@ -84,15 +85,16 @@ static Word handle(const Syscall *call)
     if (!is_output(arguments[0]))
         return syscall_pass_on(call);
     if (call->number == __NR_fstat)
-        return describe(call, (struct vki_stat *)arguments[1]);
+        return describe(call, (KernelStatus *)arguments[1]);
     if (call->number == __NR_newfstatat && names_descriptor(arguments[1], arguments[3]))
-        return describe(call, (struct vki_stat *)arguments[2]);
+        return describe(call, (KernelStatus *)arguments[2]);
     if (call->number == __NR_statx && names_descriptor(arguments[1], arguments[2]))
         return describe_extended(call, (struct vki_statx *)arguments[4]);
     if (call->number == __NR_ioctl && is_for_terminals((UInt)arguments[1]) &&
         passes_for_pipe(arguments[0]))
         return -VKI_ENOTTY;
-    if (call->number == __NR_lseek && passes_for_pipe(arguments[0]))
+    if ((call->number == __NR_lseek || call->number == __NR__llseek) &&
+        passes_for_pipe(arguments[0]))
         return -VKI_ESPIPE;
     return syscall_pass_on(call);
 }

@@ -7,7 +7,6 @@
 /* In the guest's state. */
 extern const Int syscall_number_offset;
 extern const Int syscall_argument_offsets[SYSCALL_ARGUMENTS];
-extern const Int first_argument_offset; /* at a function's first instruction */
 
 /* Makes the instructions that give random bits take them from `draw`. */
 void arch_pin_random(IRSB *block, UInt (*draw)(void));

@@ -4,6 +4,14 @@
 #include "tool/memory.h"
 #include "tool/pin/syscall.h"
 
+#ifdef VGA_x86
+#define IMPORT_SECTION ".rel.plt"
+typedef ELF(Rel) Import;
+#else
+#define IMPORT_SECTION ".rela.plt"
+typedef ELF(Rela) Import;
+#endif
+
 typedef struct {
     ELF(Sym) *entries;
     SizeT count, names_size;
@@ -152,7 +160,7 @@ Bool dynamic_is_sure_to_bind(const Object *object)
         return False;
     SizeT size;
     Symbols symbols = read_symbols(&file);
-    ELF(Rela) *imports = read_section(&file, ".rela.plt", &size);
+    Import *imports = read_section(&file, IMPORT_SECTION, &size);
     Bool sure = imports != NULL;
     for (SizeT i = 0; sure && i < size / sizeof *imports; i++)
         sure = has_definition(&symbols, VG_WORDSIZE == 8 ? ELF64_R_SYM(imports[i].r_info)

@@ -24,14 +24,15 @@ static void note(void *data, Addr address)
 static void search_section(const ElfFile *file, const ELF(Shdr) *section, Search *search)
 {
     Bool is_fixed = file->header.e_type == ET_EXEC, is_code = section->sh_flags & SHF_EXECINSTR;
-    Bool has_pointers = is_fixed ? section->sh_type == SHT_PROGBITS : section->sh_type == SHT_RELA;
+    Bool in_place = is_fixed || VG_WORDSIZE == 4; /* x86 has no addends in its relocations */
+    Bool has_pointers = in_place ? section->sh_type == SHT_PROGBITS : section->sh_type == SHT_RELA;
     if (!(section->sh_flags & SHF_ALLOC) || !(is_code || has_pointers))
         return;
     void *bytes = elf_read(file, section->sh_offset, section->sh_size);
     SizeT size = bytes ? section->sh_size : 0;
     if (is_code)
         arch_find_references(bytes, size, section->sh_addr, is_fixed, note, search);
-    else if (is_fixed)
+    else if (in_place)
         for (SizeT i = 0; i < size / sizeof(Addr); i++)
             note(search, ((const Addr *)bytes)[i]);
     else

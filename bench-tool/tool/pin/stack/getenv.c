@@ -4,7 +4,6 @@
 #include "tool/pin/stack/getenv.h"
 
 #include "tool/arch.h"
-#include "tool/pin/arch/arch.h"
 #include "tool/pin/helper.h"
 #include "tool/pin/image.h"
 #include "tool/pin/stack/strings.h"
@@ -39,7 +38,7 @@ static ShortList *own_list(void)
 static void look_up(void)
 {
     ShortList *list = own_list();
-    const HChar *name = guest_string(guest_register(VG_(get_running_tid)(), first_argument_offset));
+    const HChar *name = guest_string(first_argument(VG_(get_running_tid)()));
     if (!list || !name)
         return;
     SizeT length = VG_(strlen)(name);
