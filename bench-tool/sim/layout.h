@@ -25,6 +25,11 @@ typedef struct {
 enum { CONSTANT_BYTES = 128 };
 
 typedef struct {
+    /* The program's, then the allocator's. */
+    Shortcut shortcuts[2 * ENTRY_KEYS];
+    uint16_t filled[2 * ENTRY_KEYS];
+    size_t filled_count;
+
     Pool *pool;
     Placer placer;
 
@@ -41,11 +46,6 @@ typedef struct {
     /* Optional, for CHUNK_ENTRIES: gets the serial of the small heap block that each entry of the
      * chunk touched, or 0. */
     uint32_t *serials;
-
-    /* The program's, then the allocator's. */
-    Shortcut shortcuts[2 * ENTRY_KEYS];
-    uint16_t filled[2 * ENTRY_KEYS];
-    size_t filled_count;
 } Layout;
 
 void layout_init(Layout *layout, Pool *pool, uint32_t line_bytes);
