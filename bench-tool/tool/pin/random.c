@@ -103,13 +103,16 @@ static Bool is_random_device(UWord fd)
     return *source == SOURCE_RANDOM;
 }
 
-static Word read_into(const Syscall *call, const struct vki_iovec *parts)
+static Word read_into(const Syscall *call, const struct vki_iovec *parts, UWord count)
 {
     Word size = syscall_pass_on(call);
     if (size <= 0 || !is_random_device(call->arguments[0]))
         return size;
-    for (SizeT left = (SizeT)size; left > 0; left -= VG_MIN(left, parts->iov_len), parts++)
-        fill(program_stream(), parts->iov_base, VG_MIN(left, parts->iov_len));
+    for (SizeT i = 0, left = (SizeT)size; i < count; i++) {
+        SizeT filled = VG_MIN(left, parts[i].iov_len);
+        fill(program_stream(), parts[i].iov_base, filled);
+        left -= filled;
+    }
     return size;
 }
 
@@ -137,11 +140,11 @@ static Word handle(const Syscall *call)
         return get_random(call);
     case __NR_read:
     case __NR_pread64:
-        return read_into(call, &(struct vki_iovec){(void *)arguments[1], arguments[2]});
+        return read_into(call, &(struct vki_iovec){(void *)arguments[1], arguments[2]}, 1);
     case __NR_readv:
     case __NR_preadv:
     case __NR_preadv2:
-        return read_into(call, (const struct vki_iovec *)arguments[1]);
+        return read_into(call, (const struct vki_iovec *)arguments[1], arguments[2]);
     case __NR_sendfile:
     case __NR_sendfile64:
         return copy_from(call, arguments[1]);
