@@ -134,7 +134,9 @@ static inline size_t run_resident(Resident *resident, const Chunk *chunk, uint16
     size_t count = 0, at = 0;
     for (; at + WORDS_AT_ONCE <= end; at += WORDS_AT_ONCE) {
         uint64_t a = words[at], b = words[at + 1], c = words[at + 2], d = words[at + 3];
+#if UINTPTR_MAX > UINT32_MAX /* a 32-bit processor may not have the registers */
         __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d)); /* all four before any store */
+#endif
         count = run_word(resident, chunk, at, a, missed, count);
         count = run_word(resident, chunk, at + 1, b, missed, count);
         count = run_word(resident, chunk, at + 2, c, missed, count);

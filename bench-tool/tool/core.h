@@ -23,6 +23,8 @@
 #include "pub_tool_vkiscnums.h"
 #include "pub_tool_xarray.h"
 
+#include "tool/arch/calls.h"
+
 #include <stddef.h>
 
 #define UNUSED __attribute__((unused))

@@ -1,4 +1,6 @@
 /* Benchgrind, a Valgrind tool: declares itself to the core, and puts its parts together. */
+#include "tool/arch/platform.h"
+#include "tool/arch/unwinding.h"
 #include "tool/code/counters.h"
 #include "tool/code/fault.h"
 #include "tool/code/instrument.h"
@@ -63,6 +65,7 @@ static void start(void)
     meter_start(pin_holds("cache"));
     recorder_start();
 
+    platform_start();
     extension_add(&fault_repair);
     extension_add(&unsupported_instructions);
     extension_add(&compat_requests);
@@ -80,6 +83,7 @@ static IRSB *instrument(UNUSED VgCallbackClosure *closure, IRSB *block,
                         UNUSED const VexArchInfo *host, UNUSED IRType guest_word,
                         UNUSED IRType host_word)
 {
+    mend_jump_kind(block);
     block = instrument_block(block);
     for (const Extension **each = extensions; *each; each++)
         if ((*each)->rewrite)

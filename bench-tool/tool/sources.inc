@@ -88,5 +88,6 @@ tool_wraps = -Wl,--wrap=vgModuleLocal_read_debuginfo_dwarf3 \
 	-Wl,--wrap=vgModuleLocal_new_dwarf3_reader -Wl,--wrap=vgPlain_exit \
 	-Wl,--wrap=sanityCheckIRSB
 
+include %D%/arch/Makefile.inc
 include %D%/cpu/Makefile.inc
 include %D%/pin/Makefile.inc

@@ -7,13 +7,16 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from support.tool import measure
+from support.tool import Measurement, measure
 
 
 def check(source: Path, program: Path, *options: str, but: Collection[str] = ()) -> None:
+    check_run(source, measure(program, *options), *options, but=but)
+
+
+def check_run(source: Path, run: Measurement, *options: str, but: Collection[str] = ()) -> None:
     stated = re.findall(r"\* ([\w-]+): ((?:\w+=[\d.]+ ?)+)", source.read_text())
     assert stated, f"{source} states nothing"
-    run = measure(program, *options)
     assert (run.status, run.result["errors"]) == (0, []), run.log
     wrong = []
     for name, values in stated:

@@ -17,7 +17,9 @@ static void emit_count(Emitter *emitter, UInt segment, IRExpr *runs)
     IRExpr *before = ir_load(out, Ity_I64, emitter->base, offset);
     ir_store(out, emitter->base, offset,
              ir_bind(out, Ity_I64, IRExpr_Binop(Iop_Add64, before, runs)));
-    IRExpr *mark = IRExpr_Unop(VG_WORDSIZE == 8 ? Iop_64to8 : Iop_32to8, emitter->base);
+    /* VEX for x86 miscompiles a byte's store from the register that also holds its address. */
+    IRExpr *mark =
+        VG_WORDSIZE == 8 ? IRExpr_Unop(Iop_64to8, emitter->base) : IRExpr_Const(IRConst_U8(1));
     ir_store(out, emitter->base, SHARED_OFFSET(cards) + (Word)(segment / SEGMENTS_PER_CARD),
              ir_bind(out, Ity_I8, mark));
 }

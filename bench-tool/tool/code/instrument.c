@@ -3,6 +3,7 @@
 #include "tool/code/instrument.h"
 
 #include "tool/arch.h"
+#include "tool/arch/unwinding.h"
 #include "tool/code/emit.h"
 #include "tool/code/ir.h"
 #include "tool/code/marker.h"
@@ -86,13 +87,6 @@ static void emit_marker(Emitter *emitter, Addr address, UInt code)
     out->next = ir_word(sequel);
 }
 
-/* Frames that started with a stack pointer below this have ended, once the block has jumped. */
-static IRExpr *unwound_to(Emitter *emitter)
-{
-    Bool same_pointer_ends = !CALL_PUSHES_RETURN_ADDRESS && emitter->in->jumpkind == Ijk_Ret;
-    return ir_plus(emitter->out, ir_get(emitter->out, OFFSET_OF_SP), same_pointer_ends);
-}
-
 /* Returns, longjmp and the unwinding of exceptions all end in a jump to a computed address. */
 static void emit_transfer(Emitter *emitter)
 {
@@ -102,9 +96,9 @@ static void emit_transfer(Emitter *emitter)
     if (options.detail == DETAIL_STACKS && in->jumpkind == Ijk_Call)
         emit_note(emitter, NOTE_CALL, ir_get(emitter->out, OFFSET_OF_SP));
     if (options.detail == DETAIL_STACKS && unwinds)
-        emit_note(emitter, NOTE_UNWIND, unwound_to(emitter));
+        emit_note(emitter, NOTE_UNWIND, unwound_to(emitter->out, in));
     if (unwinds && watch_is_active())
-        watch_emit_unwind(emitter->out, emitter->base, unwound_to(emitter), in->next);
+        watch_emit_unwind(emitter->out, emitter->base, in);
 }
 
 static Int mark_before(const IRSB *block, Int statement)
@@ -148,6 +142,14 @@ static Int end_of_counted(const IRSB *block, Int last_mark, UInt marker)
                : block->stmts_used;
 }
 
+static Int before_constant_operand(const IRSB *block, Int end)
+{
+    for (Int mark = mark_before(block, end);
+         mark >= 0 && marker_owns_constant(address_of(block, mark)); mark = mark_before(block, end))
+        end = mark;
+    return end;
+}
+
 IRSB *instrument_block(const IRSB *in)
 {
     Emitter emitter = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
@@ -164,7 +166,7 @@ IRSB *instrument_block(const IRSB *in)
         emit_retranslation_exit(&emitter, first);
     if (recorder_is_tracing())
         begin_trace(&emitter, last);
-    emit_segments(&emitter, end_of_counted(in, last_mark, marker));
+    emit_segments(&emitter, before_constant_operand(in, end_of_counted(in, last_mark, marker)));
     if (marker != 0)
         emit_marker(&emitter, last, marker);
     else if (in->jumpkind == Ijk_NoDecode)

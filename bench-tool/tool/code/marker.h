@@ -2,13 +2,13 @@
 #ifndef BG_TOOL_CODE_MARKER_H
 #define BG_TOOL_CODE_MARKER_H
 
-#include "tool/core.h"
-
-/* The marker's kind plus 256 times its version, or 0 if there is no marker at the address. */
-UInt marker_at(Addr address);
+#include "tool/arch/encoding.h"
 
 /* Whether there is a marker that reads the operand register. */
 Bool marker_has_operand(Addr address);
+
+/* Whether this instruction, and all from here to such a marker, only build a constant operand. */
+Bool marker_owns_constant(Addr address);
 
 /* Where the program goes on. At -O0, clang follows a BENCH statement with a jump of its own. */
 Addr marker_sequel(Addr address, UInt code);

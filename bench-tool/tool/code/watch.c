@@ -2,6 +2,7 @@
 #include "tool/code/watch.h"
 
 #include "tool/arch.h"
+#include "tool/arch/unwinding.h"
 #include "tool/code/ir.h"
 #include "tool/code/shared.h"
 #include "tool/memory.h"
@@ -69,12 +70,13 @@ static Bool is_suspended(const Watched *call, Addr now)
            VG_(am_find_nsegment)(now - 1) != VG_(am_find_nsegment)(call->stack_pointer);
 }
 
-static void unwind(Addr unwound_to, Addr target, UWord result)
+static void unwind(Addr limit, Addr target, UWord result, UWord only_by_return)
 {
     while (running->depth > 0) {
         Watched call = running->calls[running->depth - 1];
         Bool returned = target == call.return_address;
-        if (call.stack_pointer >= unwound_to || (!returned && is_suspended(&call, unwound_to)))
+        if (call.stack_pointer >= limit ||
+            (!returned && (only_by_return || is_suspended(&call, limit))))
             break;
         running->depth--;
         call.watcher->leave(running_tid, call.data, returned ? &result : NULL);
@@ -104,11 +106,13 @@ Bool watch_emit_entry(IRSB *out, Addr address)
     return opens_regions;
 }
 
-void watch_emit_unwind(IRSB *out, IRExpr *base, IRExpr *unwound_to, IRExpr *target)
+void watch_emit_unwind(IRSB *out, IRExpr *base, const IRSB *in)
 {
+    IRExpr *limit = unwound_to(out, in);
     IRExpr *watched = ir_load(out, IR_WORD, base, SHARED_OFFSET(watched_sp));
-    ir_call(out, ir_less_than(out, watched, unwound_to), "unwind", unwind,
-            mkIRExprVec_3(unwound_to, target, ir_get(out, OFFSET_OF_RESULT)));
+    ir_call(out, ir_less_than(out, watched, limit), "unwind", unwind,
+            mkIRExprVec_4(limit, in->next, ir_get(out, OFFSET_OF_RESULT),
+                          ir_word(unwinds_only_by_return(in))));
 }
 
 static void thread_runs(ThreadId tid)

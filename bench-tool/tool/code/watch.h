@@ -29,7 +29,7 @@ Bool watch_is_active(void);
 /* Returns whether a hook that it emitted may open a region. */
 Bool watch_emit_entry(IRSB *out, Addr address);
 
-/* At a jump to `target`, after which frames below `unwound_to` have ended. */
-void watch_emit_unwind(IRSB *out, IRExpr *base, IRExpr *unwound_to, IRExpr *target);
+/* At the end of `in`, which jumps to a computed address. */
+void watch_emit_unwind(IRSB *out, IRExpr *base, const IRSB *in);
 
 #endif
