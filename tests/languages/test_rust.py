@@ -13,7 +13,9 @@ from support.build import COMMAND, ROOT, run
 from support.tool import measure
 
 MARKERS = Path(__file__).parent / "programs/markers.rs"
-TOOLCHAINS = sorted({Path(shutil.which("cargo") or "/usr/bin/cargo").parent.resolve(), Path("/usr/bin")})
+TOOLCHAINS = sorted(
+    {Path(shutil.which("cargo") or "/usr/bin/cargo").parent.resolve(), Path("/usr/bin")}
+)
 
 
 @dataclass
@@ -74,7 +76,9 @@ def test_a_name_is_whole_up_to_the_limit_and_refused_past_it(markers):
 def test_native_timing_sees_the_same_regions(markers, tmp_path):
     done = run([COMMAND, "time", "--runs=1", "--format=json", "--", markers], cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    timed = {each["name"]: (each["calls"], each["ops"]) for each in json.loads(done.stdout)["regions"]}
+    timed = {
+        each["name"]: (each["calls"], each["ops"]) for each in json.loads(done.stdout)["regions"]
+    }
     counted = measure(markers).regions
     assert timed == {name: (each["calls"], each["ops"]) for name, each in counted.items()}
 

@@ -34,7 +34,10 @@ fn names() {
     drop(region(&escape("slices")[..5]));
     drop(region("cut\0off"));
     drop(region(CString::new("c-string").unwrap()));
-    let (text, c_text) = (String::from("borrowed"), CString::new("c-borrowed").unwrap());
+    let (text, c_text) = (
+        String::from("borrowed"),
+        CString::new("c-borrowed").unwrap(),
+    );
     drop(region(&text));
     drop(region(c_text.as_c_str()));
 }
