@@ -103,6 +103,13 @@ static void chase_on_heap(size_t count)
     chase("list shuffled", nodes[0], ROUNDS);
 }
 
+static void cold_loop(void)
+{
+    BENCHGRIND_START("cold loop");
+    __asm__ volatile("mov $100, %%ecx\n 1: dec %%ecx; jnz 1b" : : : "rcx", "cc");
+    BENCHGRIND_STOP();
+}
+
 static void branches(void)
 {
     static uint8_t coins[2 * ROUNDS];
@@ -127,6 +134,7 @@ int main(void)
     arithmetic();
     accesses();
     branches();
+    cold_loop();
     chase_in_array("chase L1", 256, ROUNDS);
     chase_in_array("chase L2", 4096, ROUNDS);
     chase_in_array("chase L3", 1 << 16, 1 << 16);

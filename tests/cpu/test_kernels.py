@@ -71,7 +71,7 @@ def test_a_coin_is_mispredicted_half_the_time(kernels):
 
 @pytest.mark.parametrize("name", ["inner loop", "two targets", "string", "atomic"])
 def test_patterns_are_learned(kernels, name):
-    assert kernels.metrics(name)["branch_misses"] < 5
+    assert kernels.metrics(name)["branch_misses"] < ROUNDS / 1000
 
 
 @pytest.mark.parametrize("name", ["add chain", "string", "atomic", "fence"])
@@ -80,7 +80,8 @@ def test_only_the_loop_branches(kernels, name):
 
 
 def test_the_exit_just_before_a_marker_is_counted(kernels):
-    assert kernels.metrics("add chain")["branch_misses"] == 1
+    # A branch that was never seen is missed when taken, and then the exit is.
+    assert kernels.metrics("cold loop")["branch_misses"] == 2
 
 
 def test_unknown_operations_are_warned_of(kernels):

@@ -42,13 +42,12 @@ static IRType type_of(const Describer *describer, const IRExpr *value)
 
 static Temporary *temporary_of(Describer *describer, const IRExpr *atom)
 {
-    return atom->tag == Iex_RdTmp ? &describer->temporaries[atom->Iex.RdTmp.tmp] : NULL;
+    return &describer->temporaries[atom->Iex.RdTmp.tmp];
 }
 
 static Ready *ready_of(Describer *describer, const IRExpr *atom)
 {
-    Temporary *temporary = temporary_of(describer, atom);
-    return temporary ? &temporary->ready : &describer->constant;
+    return atom->tag == Iex_RdTmp ? &temporary_of(describer, atom)->ready : &describer->constant;
 }
 
 /* `atoms` ends with NULL. A choice follows the comparison that it rests on, as `cmov` does `cmp`.
@@ -84,11 +83,12 @@ static uint16_t next_entry(Describer *describer)
 
 static LoadKind load_kind(Describer *describer, const IRExpr *address, IRType type)
 {
-    const Temporary *place = temporary_of(describer, address);
     if (describer->vector)
         return LOAD_VECTOR;
     Bool word = type == Ity_I32 || type == Ity_I64;
-    return word && place && !place->indexed ? LOAD_RENAMED : LOAD_INTEGER;
+    return word && address->tag == Iex_RdTmp && !temporary_of(describer, address)->indexed
+               ? LOAD_RENAMED
+               : LOAD_INTEGER;
 }
 
 static Ready load(Describer *describer, const IRExpr *address, LoadKind kind)
@@ -129,11 +129,12 @@ static Register array_register(const IRRegArray *array)
 static void assign_binary(Describer *describer, Temporary *result, const IRExpr *value)
 {
     IROp op = value->Iex.Binop.op;
-    const Temporary *left = temporary_of(describer, value->Iex.Binop.arg1);
-    const Temporary *right = temporary_of(describer, value->Iex.Binop.arg2);
-    Bool adds = op == Iop_Add64 || op == Iop_Sub64;
-    result->stack_pointer = adds && left && left->stack_pointer && !right;
-    result->indexed = !adds || !left || right || left->indexed;
+    const IRExpr *left = value->Iex.Binop.arg1, *right = value->Iex.Binop.arg2;
+    result->indexed = True;
+    if ((op == Iop_Add64 || op == Iop_Sub64) && left->tag == Iex_RdTmp && right->tag == Iex_Const) {
+        result->stack_pointer = temporary_of(describer, left)->stack_pointer;
+        result->indexed = temporary_of(describer, left)->indexed;
+    }
     Operation operation = result->stack_pointer ? OP_MOVE : operation_of_primitive(op);
     result->ready = compute(describer, operation,
                             (IRExpr *[]){value->Iex.Binop.arg1, value->Iex.Binop.arg2, NULL});
@@ -422,8 +423,7 @@ void *describe_segment(const IRSB *code, const DecodedSegment *segment)
     static Builder builder;
     static Temporary *temporaries;
     static size_t capacity;
-    POOL_RESERVE(&tool_pool, temporaries, capacity, code->tyenv->types_used + 1);
-    tl_assert(temporaries);
+    POOL_RESERVE(&tool_pool, temporaries, capacity, code->tyenv->types_used);
     Describer describer = {code, segment, &builder, temporaries, .next_action = segment->actions};
     builder_begin(&builder);
     inherit_temporaries(&describer);
