@@ -79,9 +79,11 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &value, benchgri
 template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
 {
     typedef typename std::remove_reference<T>::type Value;
-    constexpr bool word = (std::is_integral<Value>::value || std::is_pointer<Value>::value ||
-                           std::is_enum<Value>::value) &&
-                          sizeof(T) <= sizeof(void *) && !std::is_const<Value>::value;
+    constexpr bool whole = std::is_integral<Value>::value || std::is_pointer<Value>::value ||
+                           std::is_enum<Value>::value;
+    /* Functions and incomplete types have no size. */
+    typedef typename std::conditional<whole, Value, char>::type Sized;
+    constexpr bool word = whole && sizeof(Sized) <= sizeof(void *) && !std::is_const<Value>::value;
     constexpr bool real = std::is_same<Value, float>::value || std::is_same<Value, double>::value;
     benchgrind_escape_(value, benchgrind_kind_<word + 2 * real>());
 }
@@ -221,7 +223,21 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
 #define BENCHGRIND_BLOCK_(block) BENCHGRIND_CAST_(const volatile void *, block)
 #define BENCHGRIND_COUNT_(n) BENCHGRIND_CAST_(unsigned long, n)
 
-#define BENCHGRIND_START(name) BENCHGRIND_TELL_(BENCHGRIND_MARKER_START, BENCHGRIND_NAME_(name))
+#if defined(__aarch64__) && defined(__cplusplus)
+/* A name may point into a temporary, which outlives a call but not a declaration. */
+extern "C++" {
+template <int Marker> BENCHGRIND_INLINE_ int benchgrind_open_(const char *name)
+{
+    BENCHGRIND_TELL_(Marker, name);
+    return 0;
+}
+}
+#define BENCHGRIND_OPEN_(marker, name) BENCHGRIND_CAST_(void, benchgrind_open_<marker>(name))
+#else
+#define BENCHGRIND_OPEN_(marker, name) BENCHGRIND_TELL_(marker, BENCHGRIND_NAME_(name))
+#endif
+
+#define BENCHGRIND_START(name) BENCHGRIND_OPEN_(BENCHGRIND_MARKER_START, name)
 #define BENCHGRIND_STOP() BENCHGRIND_SIGNAL_(BENCHGRIND_MARKER_STOP)
 #define BENCHGRIND_PAUSE() BENCHGRIND_SIGNAL_(BENCHGRIND_MARKER_PAUSE)
 #define BENCHGRIND_RESUME() BENCHGRIND_SIGNAL_(BENCHGRIND_MARKER_RESUME)
@@ -246,7 +262,7 @@ BENCHGRIND_INLINE_ int benchgrind_bench_end_(__attribute__((__unused__)) unsigne
  * counts. The switch gives `break` somewhere to go that still passes LEAVE. */
 #define BENCHGRIND_BENCH_(name, passes)                                                            \
     for (unsigned long passes __attribute__((__cleanup__(benchgrind_bench_end_))) =                \
-             (BENCHGRIND_TELL_(BENCHGRIND_MARKER_BENCH_BEGIN, BENCHGRIND_NAME_(name)),             \
+             (BENCHGRIND_OPEN_(BENCHGRIND_MARKER_BENCH_BEGIN, name),                               \
               BENCHGRIND_ASK_(BENCHGRIND_MARKER_BENCH_NEXT, 1UL));                                 \
          passes; BENCHGRIND_SIGNAL_(BENCHGRIND_MARKER_BENCH_LEAVE), BENCHGRIND_HOLD_(passes),      \
                               (passes) = __builtin_expect((passes) > 1, 1)                         \
@@ -267,8 +283,9 @@ struct benchgrind_scope_ {
     }
 };
 }
-#define BENCHGRIND_SCOPE(name)                                        \
-    __attribute__((__unused__)) benchgrind_scope_ BENCHGRIND_UNIQUE_; \
-    BENCHGRIND_START(name)
+/* The guard comes second, as computing the name may throw. */
+#define BENCHGRIND_SCOPE(name) \
+    BENCHGRIND_START(name);    \
+    __attribute__((__unused__)) benchgrind_scope_ BENCHGRIND_UNIQUE_
 #endif
 #endif
