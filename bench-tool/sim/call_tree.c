@@ -74,6 +74,33 @@ static void count_guarded(const Site *sites, const Entry *entries, size_t count,
             counts[sites[i].kind == SITE_READ ? METRIC_DATA_READS : METRIC_DATA_WRITES]++;
 }
 
+/* Takes the segments from `at` on that stay in the node's function. Returns where they end. */
+static size_t walk_function(const Program *program, const Entry *entries, size_t at, size_t count,
+                            uint32_t function, uint64_t *counts)
+{
+    uint64_t instructions = 0, reads = 0, writes = 0;
+    while (at < count && entry_is_fetch(entries[at])) {
+        const Site *sites = &program->sites[fetch_site(entries[at])];
+        const Segment *segment = &program->segments[sites->segment];
+        if (segment->function != function)
+            break;
+        instructions += segment->work.instructions;
+        reads += segment->work.reads;
+        writes += segment->work.writes;
+        if (__builtin_expect(
+                segment->work.bus_events | segment->work.syscalls | segment->has_guarded, 0)) {
+            counts[METRIC_BUS_EVENTS] += segment->work.bus_events;
+            counts[METRIC_SYSCALLS] += segment->work.syscalls;
+            count_guarded(sites, entries + at, segment->site_count, counts);
+        }
+        at += segment->site_count;
+    }
+    counts[METRIC_INSTRUCTIONS] += instructions;
+    counts[METRIC_DATA_READS] += reads;
+    counts[METRIC_DATA_WRITES] += writes;
+    return at;
+}
+
 void call_tree_walk(CallTree *tree, const Program *program, const Entry *entries, size_t count,
                     Ledger *by_node, uint32_t *node_of_entry)
 {
@@ -84,15 +111,16 @@ void call_tree_walk(CallTree *tree, const Program *program, const Entry *entries
             node_of_entry[at++] = stack->node;
             continue;
         }
-        const Site *sites = &program->sites[fetch_site(entries[at])];
-        const Segment *segment = &program->segments[sites->segment];
-        if (tree->nodes[stack->node].function != segment->function)
-            stack->node = callee_of(tree, stack->caller, segment->function);
-        ledger_add_work(by_node, stack->node, segment->work, 1);
-        if (segment->has_guarded)
-            count_guarded(sites, entries + at, segment->site_count,
-                          ledger_row(by_node, stack->node));
-        for (size_t end = at + segment->site_count; at < end; at++)
-            node_of_entry[at] = stack->node;
+        uint32_t function =
+            program->segments[program->sites[fetch_site(entries[at])].segment].function;
+        if (tree->nodes[stack->node].function != function)
+            stack->node = callee_of(tree, stack->caller, function);
+        const uint32_t node = stack->node;
+        const size_t end =
+            walk_function(program, entries, at, count, function, ledger_row(by_node, node));
+        for (; at < end; at += NODES_AT_ONCE)
+            for (size_t i = 0; i < NODES_AT_ONCE; i++)
+                node_of_entry[at + i] = node;
+        at = end;
     }
 }

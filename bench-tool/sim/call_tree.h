@@ -36,7 +36,9 @@ typedef struct {
 
 void call_tree_init(CallTree *tree, Pool *pool);
 
-/* Adds each segment's work to its node's row, and gives the node of each entry. */
+/* Adds each segment's work to its node's row, and gives the node of each entry. That array is
+ * filled in groups, so it needs room for NODES_AT_ONCE more. */
+enum { NODES_AT_ONCE = 16 };
 void call_tree_walk(CallTree *tree, const Program *program, const Entry *entries, size_t count,
                     Ledger *by_node, uint32_t *node_of_entry);
 

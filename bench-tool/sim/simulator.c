@@ -66,14 +66,14 @@ static inline void book_misses(Simulator *simulator, Ledger *ledger, const uint3
     }
 }
 
-static void run_models(Simulator *simulator, const Entry *entries, size_t count)
+static void run_models(Simulator *simulator, const Entry *entries, size_t count, bool placed)
 {
     const Program *program = simulator->program;
-    Chunk chunk = {entries, count, program->sites, program->window_shift};
-    if (simulator->layout) {
+    Chunk chunk = {entries, count, program->sites,
+                   simulator->layout ? no_shift : program->window_shift};
+    if (simulator->layout && !placed) {
         layout_place(simulator->layout, program, entries, count, simulator->placed);
         chunk.entries = simulator->placed;
-        chunk.window_shift = no_shift;
     }
     Cache *l1 = simulator->machine->caches.l1;
     simulator->entries_on_machine += count;
@@ -89,20 +89,24 @@ static void run_models(Simulator *simulator, const Entry *entries, size_t count)
         simulator->processor(simulator, simulator->machine, &chunk, entries);
 }
 
-static void run_chunk(Simulator *simulator, const Entry *entries, size_t count)
+static void follow_notes(Layout *layout, const Entry *entries, size_t count)
+{
+    for (size_t at = 0; at < count; at++)
+        if (entry_is_note(entries[at]))
+            layout_follow(layout, entries[at]);
+}
+
+static void run_chunk(Simulator *simulator, const Entry *entries, size_t count, bool placed)
 {
     if (simulator->call_tree)
         call_tree_walk(simulator->call_tree, simulator->program, entries, count,
                        &simulator->by_node, simulator->node_of_entry);
     if (simulator->counts_allocations)
         book_allocations(simulator, entries, count);
-    if (simulator->machine && simulator->run_caches) {
-        run_models(simulator, entries, count);
-    } else if (simulator->layout) {
-        for (size_t at = 0; at < count; at++)
-            if (entry_is_note(entries[at]))
-                layout_follow(simulator->layout, entries[at]);
-    }
+    if (simulator->machine && simulator->run_caches)
+        run_models(simulator, entries, count, placed);
+    else if (simulator->layout && !placed)
+        follow_notes(simulator->layout, entries, count);
 }
 
 static bool begins_chunk(const Program *program, Entry entry)
@@ -112,15 +116,33 @@ static bool begins_chunk(const Program *program, Entry entry)
     return entry_is_note(entry) && note_kind(entry) != NOTE_SKIPPED;
 }
 
-void simulator_run(Simulator *simulator, const Entry *entries, size_t count)
+static void run_chunks(Simulator *simulator, const Entry *entries, size_t count, bool placed)
 {
     while (count > 0) {
         size_t taken = count;
         if (taken > CHUNK_ENTRIES)
             for (taken = CHUNK_ENTRIES; !begins_chunk(simulator->program, entries[taken]);)
                 taken--;
-        run_chunk(simulator, entries, taken);
+        run_chunk(simulator, entries, taken, placed);
         entries += taken;
         count -= taken;
     }
+}
+
+void simulator_run(Simulator *simulator, const Entry *entries, size_t count)
+{
+    run_chunks(simulator, entries, count, false);
+}
+
+void simulator_place(Simulator *simulator, Entry *entries, size_t count)
+{
+    if (simulator->machine)
+        layout_place(simulator->layout, simulator->program, entries, count, entries);
+    else
+        follow_notes(simulator->layout, entries, count);
+}
+
+void simulator_run_placed(Simulator *simulator, const Entry *entries, size_t count)
+{
+    run_chunks(simulator, entries, count, true);
 }

@@ -42,7 +42,7 @@ struct Simulator {
     uint64_t operand;
     Entry placed[CHUNK_ENTRIES];
     Miss misses[CHUNK_ENTRIES];
-    uint32_t node_of_entry[CHUNK_ENTRIES];
+    uint32_t node_of_entry[CHUNK_ENTRIES + NODES_AT_ONCE];
 };
 
 void simulator_init(Simulator *simulator);
@@ -52,6 +52,16 @@ void simulator_select(Simulator *simulator, Machine *machine);
 
 /* Runs whole segments and the notes between them. */
 void simulator_run(Simulator *simulator, const Entry *entries, size_t count);
+
+/* Or in two stages, which may work on different stretches of the trace at once, each in order. The
+ * first rewrites the entries where they lie, and takes memory only from the layout's own pool. */
+static inline bool simulator_has_stages(const Simulator *simulator)
+{
+    return simulator->layout && !simulator->processor;
+}
+
+void simulator_place(Simulator *simulator, Entry *entries, size_t count);
+void simulator_run_placed(Simulator *simulator, const Entry *entries, size_t count);
 
 /* Adds to a counted metric on behalf of the entry at `position` in the chunk being run. */
 static inline void simulator_book(Simulator *simulator, size_t position, Centre centre,

@@ -37,7 +37,8 @@ static void thread_ends(ThreadId tid)
 {
     EXTENSIONS_CALL(thread_ends, tid);
     recorder_note(NOTE_THREAD_END, tid);
-    scope_thread_ends(tid);
+    if (!process_is_executing()) /* its regions were passed on */
+        scope_thread_ends(tid);
 }
 
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UNUSED UInt count)

@@ -39,6 +39,11 @@ Bool process_was_forked(void)
     return execs() < process_path.count;
 }
 
+Bool process_is_executing(void)
+{
+    return in_exec;
+}
+
 Bool process_has_last_word(void)
 {
     return process_path.count == 0 && !in_exec;

@@ -28,6 +28,7 @@ void process_finish(void);
 void process_pass_option(const HChar *option);
 
 Bool process_was_forked(void);
+Bool process_is_executing(void);
 
 /* Whether this is the first image, and is not about to be replaced by another. */
 Bool process_has_last_word(void);

@@ -32,6 +32,12 @@ def test_a_childs_total_is_its_own_work(program):
     assert SPIN < child["total"]["metrics"]["instructions"] < SPIN + 5000
 
 
+def test_an_exec_from_another_thread_carries_the_region_on(program):
+    run = measure([program("processes.c"), "from-thread"], "--trace-children=yes")
+    assert list(instructions(run.results[1])) == ["replaced", "executed"]
+    assert "still open" not in run.log
+
+
 def test_an_exec_that_is_not_followed_is_warned_of(program):
     run = measure(program("processes.c"))
     assert [len(result["warnings"]) for result in run.results] == [0, 0, 1]

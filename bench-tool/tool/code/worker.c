@@ -1,4 +1,5 @@
-/* A queue of batches, a flag for whoever simulates the next, and a futex for each side to sleep on.
+/* A queue of batches, two stages that either thread may take, and a futex for each side to sleep
+ * on.
  */
 #include "tool/code/worker.h"
 
@@ -16,14 +17,22 @@ typedef struct {
     atomic_uint rings, asleep;
 } __attribute__((aligned(64))) Bell;
 
+typedef struct {
+    Entry *entries;
+    SizeT count;
+} Batch;
+
+/* Whichever thread sets `busy` takes the next batch through the stage. */
+typedef struct {
+    atomic_uint done;
+    atomic_bool busy;
+} Stage;
+
 static struct {
     Bell for_worker, for_program;
-    struct {
-        const Entry *entries;
-        SizeT count;
-    } batches[WORKER_BATCHES];
-    atomic_uint submitted, finished;
-    atomic_bool simulating;
+    Batch batches[WORKER_BATCHES];
+    atomic_uint submitted;
+    Stage placing, simulating;
 
     /* Only the program's thread may map memory. The worker asks, and waits. */
     atomic_bool has_errand;
@@ -98,26 +107,49 @@ static void unmap_pages(void *pages, size_t bytes)
 }
 
 Pool worker_pool = {.map = map_pages, .unmap = unmap_pages};
+Pool worker_layout_pool = {.map = map_pages, .unmap = unmap_pages};
 
-/* False if there is no batch, or the other thread is at one. */
-static Bool run_next_batch(void)
+static void place(Batch batch)
 {
-    if (queue.finished == queue.submitted || atomic_exchange(&queue.simulating, True))
+    if (simulator_has_stages(&simulator))
+        simulator_place(&simulator, batch.entries, batch.count);
+}
+
+static void simulate(Batch batch)
+{
+    if (simulator_has_stages(&simulator))
+        simulator_run_placed(&simulator, batch.entries, batch.count);
+    else
+        simulator_run(&simulator, batch.entries, batch.count);
+}
+
+/* False if no batch is ready for the stage, or the other thread is at one. */
+static Bool advance(Stage *stage, const atomic_uint *ready, void (*run)(Batch))
+{
+    if (stage->done == *ready || atomic_exchange(&stage->busy, True))
         return False;
-    UInt next = queue.finished;
-    if (next != queue.submitted) {
-        simulator_run(&simulator, queue.batches[next % WORKER_BATCHES].entries,
-                      queue.batches[next % WORKER_BATCHES].count);
-        queue.finished++;
+    if (stage->done != *ready) {
+        run(queue.batches[stage->done % WORKER_BATCHES]);
+        stage->done++;
     }
-    queue.simulating = False;
+    stage->busy = False;
     return True;
+}
+
+static Bool place_next(void)
+{
+    return advance(&queue.placing, &queue.submitted, place);
+}
+
+static Bool simulate_next(void)
+{
+    return advance(&queue.simulating, &queue.placing.done, simulate);
 }
 
 static Word work(UNUSED void *argument)
 {
     for (UInt rings = queue.for_worker.rings; !queue.dismissed; rings = queue.for_worker.rings) {
-        if (run_next_batch())
+        if (simulate_next() || place_next())
             ring(&queue.for_program);
         else
             sleep_on(&queue.for_worker, rings);
@@ -163,21 +195,23 @@ Bool worker_available(void)
     return !refused;
 }
 
-void worker_submit(const Entry *entries, SizeT count)
+void worker_submit(Entry *entries, SizeT count)
 {
-    queue.batches[queue.submitted % WORKER_BATCHES].entries = entries;
-    queue.batches[queue.submitted % WORKER_BATCHES].count = count;
+    queue.batches[queue.submitted % WORKER_BATCHES] = (Batch){entries, count};
     queue.submitted++;
     serve_errand();
     ring(&queue.for_worker);
 }
 
+/* Taking the first stage leaves the second to the worker, so both threads stay busy. */
 void worker_wait(UInt unfinished)
 {
-    for (UInt rings = queue.for_program.rings; queue.submitted - queue.finished > unfinished;
+    for (UInt rings = queue.for_program.rings; queue.submitted - queue.simulating.done > unfinished;
          rings = queue.for_program.rings) {
         serve_errand();
-        if (!run_next_batch())
+        if (place_next() || simulate_next())
+            ring(&queue.for_worker);
+        else
             sleep_on(&queue.for_program, rings);
     }
 }

@@ -2,8 +2,7 @@
  * it.
  *
  * The worker is a thread that Valgrind's core knows nothing of, and must call nothing of the core.
- * Neither side ever spins, and when the program's thread would have to wait for a worker that is
- * not running, it takes the batch itself. */
+ * Neither side ever spins: rather than wait, the program's thread does what is left to do. */
 #ifndef BG_TOOL_CODE_WORKER_H
 #define BG_TOOL_CODE_WORKER_H
 
@@ -13,14 +12,14 @@
 
 enum { WORKER_BATCHES = 4 };
 
-/* For the simulator, whichever thread runs it. */
-extern Pool worker_pool;
+/* For the simulator's two stages, whichever thread runs them. */
+extern Pool worker_pool, worker_layout_pool;
 
 /* Starts the thread if need be. False if there is no second core for it. */
 Bool worker_available(void);
 
 /* There must be fewer than WORKER_BATCHES unfinished. */
-void worker_submit(const Entry *entries, SizeT count);
+void worker_submit(Entry *entries, SizeT count);
 
 /* Returns when no more than so many batches are unfinished. */
 void worker_wait(UInt unfinished);
