@@ -8,6 +8,8 @@ tool_sources += \
 	%D%/faults.h \
 	%D%/guest.c \
 	%D%/guest.h \
+	%D%/guest_arm64.c \
+	%D%/guest_portable.c \
 	%D%/kernel.c \
 	%D%/kernel.h \
 	%D%/operations.c \

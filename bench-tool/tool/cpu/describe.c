@@ -5,6 +5,7 @@
 #include "tool/cpu/describe.h"
 
 #include "sim/cpu/builder.h"
+#include "tool/code/ir.h"
 #include "tool/cpu/guest.h"
 #include "tool/cpu/operations.h"
 #include "tool/memory.h"
@@ -131,7 +132,8 @@ static void assign_binary(Describer *describer, Temporary *result, const IRExpr 
     IROp op = value->Iex.Binop.op;
     const IRExpr *left = value->Iex.Binop.arg1, *right = value->Iex.Binop.arg2;
     result->indexed = True;
-    if ((op == Iop_Add64 || op == Iop_Sub64) && left->tag == Iex_RdTmp && right->tag == Iex_Const) {
+    if ((op == IR_OP(Add) || op == IR_OP(Sub)) && left->tag == Iex_RdTmp &&
+        right->tag == Iex_Const) {
         result->stack_pointer = temporary_of(describer, left)->stack_pointer;
         result->indexed = temporary_of(describer, left)->indexed;
     }
@@ -235,6 +237,19 @@ static void describe_swap(Describer *describer, const IRCAS *swap)
     describer->builder->serial += ATOMIC;
 }
 
+/* A load-exclusive is a load; its store-exclusive pays for the pair. */
+static void describe_exclusive(Describer *describer, const IRStmt *statement)
+{
+    IRExpr *address = statement->Ist.LLSC.addr, *stored = statement->Ist.LLSC.storedata;
+    if (!stored) {
+        describer->temporaries[statement->Ist.LLSC.result].ready =
+            load(describer, address, LOAD_INTEGER);
+        return;
+    }
+    store(describer, address, ready_of(describer, stored));
+    describer->builder->serial += ATOMIC;
+}
+
 static void describe_statement(Describer *describer, const IRStmt *statement)
 {
     switch (statement->tag) {
@@ -268,6 +283,9 @@ static void describe_statement(Describer *describer, const IRStmt *statement)
         break;
     case Ist_CAS:
         describe_swap(describer, statement->Ist.CAS.details);
+        break;
+    case Ist_LLSC:
+        describe_exclusive(describer, statement);
         break;
     case Ist_MBE:
         describer->builder->serial +=
@@ -406,7 +424,7 @@ static Ending describe_ending(Describer *describer, Addr end)
         return ENDING_NONE;
     if (code->next->tag != Iex_Const)
         return decided_by(describer, ENDING_INDIRECT, code->next);
-    return code->next->Iex.Const.con->Ico.U64 == end ? ENDING_NONE : ENDING_JUMP;
+    return ir_constant_address(code->next->Iex.Const.con) == end ? ENDING_NONE : ENDING_JUMP;
 }
 
 static uint32_t string_round_time(const Describer *describer)

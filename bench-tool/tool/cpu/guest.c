@@ -1,7 +1,9 @@
-/* The registers and encodings of amd64. */
+/* The registers and encodings of amd64 and x86. */
 #include "tool/cpu/guest.h"
 
 #include "tool/arch.h"
+
+#if defined(VGA_amd64) || defined(VGA_x86)
 
 typedef enum { FILE_INTEGER, FILE_VECTOR, FILE_FLAGS } FileKind;
 
@@ -11,8 +13,13 @@ static const struct {
     UInt offset, count, bytes;
     FileKind kind;
 } files[] = {
+#ifdef VGA_amd64
     {GUEST_OFFSET(RAX), 16, 8, FILE_INTEGER},
     {GUEST_OFFSET(YMM0), 17, 32, FILE_VECTOR},
+#else
+    {GUEST_OFFSET(EAX), 8, 4, FILE_INTEGER},
+    {GUEST_OFFSET(XMM0), 8, 16, FILE_VECTOR},
+#endif
     {GUEST_OFFSET(FPREG), 1, 64, FILE_VECTOR},
     {GUEST_OFFSET(CC_DEP1), 1, 2 * sizeof(UWord), FILE_FLAGS},
 };
@@ -67,3 +74,5 @@ Bool is_full_fence(const UChar *code, UInt length)
 {
     return (code[length - 1] & 0xf8) == 0xf0;
 }
+
+#endif

@@ -109,6 +109,10 @@ static const struct {
     {"fpucw", OP_CONVERT},
     {"PCMPxSTRx", OP_TEXT_COMPARE},
     {"RDTSC", OP_TIME_STAMP},
+    {"PMULL", OP_VECTOR_MULTIPLY},
+    {"SHA", OP_VECTOR_MULTIPLY},
+    {"MRS_CNT", OP_TIME_STAMP},
+    {"use_seg_selector", OP_MOVE},
 };
 
 static Operation operation_by_types(IROp op)
