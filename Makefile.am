@@ -21,6 +21,15 @@ markerdir = $(includedir)/valgrind
 marker_HEADERS = bench-tool/include/benchgrind.h
 pkgconfig_DATA = benchgrind.pc
 
+# The Rust crate is installed as source, for Cargo's `path`.
+crate = $(srcdir)/bench-tool/rust
+cratedir = $(pkgdatadir)/rust
+crate_DATA = $(wildcard $(crate)/Cargo.toml $(crate)/LICENSE $(crate)/*.rs)
+cratesrcdir = $(cratedir)/src
+cratesrc_DATA = $(wildcard $(crate)/src/*.rs)
+cratebenchesdir = $(cratedir)/benches
+cratebenches_DATA = $(wildcard $(crate)/benches/*.rs)
+
 noinst_DATA = include/valgrind/benchgrind.h
 CLEANFILES += include/valgrind/benchgrind.h
 include/valgrind/benchgrind.h: bench-tool/include/benchgrind.h
@@ -30,7 +39,8 @@ include/valgrind/benchgrind.h: bench-tool/include/benchgrind.h
 dist-hook:
 	chmod -R u+w $(distdir)
 	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \
-	    -o -name '*.log' -o -name '*.trs' -o -name target \) -prune -exec rm -rf {} +
+	    -o -name '*.log' -o -name '*.trs' -o -name target -o -name Cargo.lock \) \
+	    -prune -exec rm -rf {} +
 
 include bench-tool/tool/Makefile.inc
 include bench-tool/cli/Makefile.inc

@@ -35,6 +35,8 @@ def test_another_prefix_gets_every_part_and_nothing_lands_outside_it(tmp_path):
         "include/valgrind/benchgrind.h",
         "lib/pkgconfig/benchgrind.pc",
         "lib/cmake/benchgrind/benchgrind-config.cmake",
+        "share/benchgrind/rust/Cargo.toml",
+        "share/benchgrind/rust/src/lib.rs",
         "share/man/man1/benchgrind.1",
         f"libexec/benchgrind/{TOOL_NAME}",
     }
