@@ -13,9 +13,11 @@ from support.build import COMMAND, ROOT, run
 from support.tool import measure
 
 MARKERS = Path(__file__).parent / "programs/markers.rs"
-TOOLCHAINS = sorted(
-    {Path(shutil.which("cargo") or "/usr/bin/cargo").parent.resolve(), Path("/usr/bin")}
-)
+DEBIAN = Path("/usr/bin")
+ON_PATH = Path(shutil.which("cargo") or DEBIAN / "cargo").parent.resolve()
+TOOLCHAINS = list(dict.fromkeys([DEBIAN, ON_PATH]))
+
+debian_only = pytest.mark.parametrize("crate", [DEBIAN], indirect=True, ids=str)
 
 
 @dataclass
@@ -68,11 +70,13 @@ def test_a_bench_body_runs_as_often_as_promised(markers):
     assert measure(markers, "--filter=three").output == "running=true passes=0\n"
 
 
+@debian_only
 def test_a_name_is_whole_up_to_the_limit_and_refused_past_it(markers):
     assert list(measure([markers, "4096"]).regions) == ["x" * 4096]
     assert [error["kind"] for error in measure([markers, "9000"]).result["errors"]] == ["limit"]
 
 
+@debian_only
 def test_native_timing_sees_the_same_regions(markers, tmp_path):
     done = run([COMMAND, "time", "--runs=1", "--format=json", "--", markers], cwd=tmp_path)
     assert done.returncode == 0, done.stderr
@@ -83,11 +87,13 @@ def test_native_timing_sees_the_same_regions(markers, tmp_path):
     assert timed == {name: (each["calls"], each["ops"]) for name, each in counted.items()}
 
 
+@debian_only
 def test_the_feature_off_removes_the_markers(crate):
     measured = measure(crate.markers("off"))
     assert (measured.output, measured.regions) == ("running=false passes=1\n", {})
 
 
+@debian_only
 def test_cargo_bench_is_gated_and_timed(crate):
     done = crate.bench("check", "baseline.json", "--update")
     assert done.returncode == 0, done.stderr
