@@ -134,7 +134,7 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
 #define BENCHGRIND_RUNNING() 0
 #define BENCHGRIND_ALLOCATED(block, size) (BENCHGRIND_UNUSED_(block), BENCHGRIND_UNUSED_(size))
 #define BENCHGRIND_FREED(block) BENCHGRIND_UNUSED_(block)
-#define BENCHGRIND_BENCH_(name, passes) \
+#define BENCHGRIND_BENCH_(name, passes)                                   \
     /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is declared here */ \
     for (int passes = (BENCHGRIND_UNUSED_(name), 1); passes; (passes) = 0)
 
@@ -161,8 +161,16 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
 #elif defined(__x86_64__) || defined(__i386__)
 
 #define BENCHGRIND_CODE_ ".byte 0xeb, 8, 0x0f, 0x1f, 0x84, 0, 0x42, 0x47, %c[kind], 1"
-#define BENCHGRIND_SIGNAL_(marker) \
-    __extension__({ __asm__ __volatile__(BENCHGRIND_CODE_ : : [kind] "i"(marker) : "memory"); })
+#if defined(__i386__) && !defined(__OPTIMIZE__)
+/* Or clang would reload its GOT pointer inside a region, for the name of the next. */
+#define BENCHGRIND_SPOILS_ "eax", "memory"
+#else
+#define BENCHGRIND_SPOILS_ "memory"
+#endif
+#define BENCHGRIND_SIGNAL_(marker)                                                          \
+    __extension__({                                                                         \
+        __asm__ __volatile__(BENCHGRIND_CODE_ : : [kind] "i"(marker) : BENCHGRIND_SPOILS_); \
+    })
 #define BENCHGRIND_TELL_(marker, operand)                                                       \
     __extension__({                                                                             \
         __asm__ __volatile__(BENCHGRIND_CODE_ : : [kind] "i"(marker), "a"(operand) : "memory"); \
@@ -187,8 +195,20 @@ template <class T> BENCHGRIND_INLINE_ void benchgrind_escape_(T &&value)
 #else /* arm64 */
 
 #define BENCHGRIND_CODE_ "b .+12\n\tmovz xzr, 0x4742\n\tmovz xzr, 256 + %c[kind]"
+#if defined(__clang__) && defined(__OPTIMIZE__)
+/* clang would schedule the next name's adrp into this region. Only a write to sp stops that. */
+#define BENCHGRIND_SIGNAL_(marker)                           \
+    __extension__({                                          \
+        register unsigned long benchgrind_sp_ __asm__("sp"); \
+        __asm__ __volatile__(BENCHGRIND_CODE_                \
+                             : "=r"(benchgrind_sp_)          \
+                             : [kind] "i"(marker)            \
+                             : "memory");                    \
+    })
+#else
 #define BENCHGRIND_SIGNAL_(marker) \
     __extension__({ __asm__ __volatile__(BENCHGRIND_CODE_ : : [kind] "i"(marker) : "memory"); })
+#endif
 #define BENCHGRIND_TELL_(marker, operand)                                      \
     __extension__({                                                            \
         register __typeof__(operand) benchgrind_x0_ __asm__("x0") = (operand); \

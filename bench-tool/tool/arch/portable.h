@@ -27,11 +27,12 @@
 #error "Name this processor's program counter and stack pointer here"
 #endif
 
-/* Only what is refused uses these. The core rejects an offset outside the state. */
-enum { NO_REGISTER = -1 };
+/* Only what is refused uses these. */
+enum { NO_REGISTER = 0 };
 #define OFFSET_OF_LINK NO_REGISTER
 #define OFFSET_OF_RESULT NO_REGISTER
 #define OFFSET_OF_SECOND_OPERAND NO_REGISTER
+#define ARGUMENTS_ARE_PUSHED 0
 #define CALL_PUSHES_RETURN_ADDRESS 0
 
 static inline Addr read_call(UNUSED const VexGuestArchState *state, UNUSED UWord arguments[3])

@@ -150,6 +150,15 @@ static Int before_constant_operand(const IRSB *block, Int end)
     return end;
 }
 
+/* With arguments pushed, setjmp's stack pointer can lie below that of a later call, which longjmp
+ * then does not seem to end. It shows a block later, once they are popped. */
+static void emit_late_unwind(Emitter *emitter)
+{
+    if (ARGUMENTS_ARE_PUSHED && options.functions.count > 0)
+        watch_emit_unwind(emitter->out, emitter->base,
+                          &(IRSB){.next = ir_word(0), .jumpkind = Ijk_Boring});
+}
+
 IRSB *instrument_block(const IRSB *in)
 {
     Emitter emitter = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
@@ -162,6 +171,7 @@ IRSB *instrument_block(const IRSB *in)
     UInt marker = in->jumpkind == Ijk_Boring ? marker_at(last) : 0;
 
     emitter.base = ir_get(out, SHADOW_OFFSET(SHADOW_BASE));
+    emit_late_unwind(&emitter);
     if (watch_emit_entry(out, first))
         emit_retranslation_exit(&emitter, first);
     if (recorder_is_tracing())

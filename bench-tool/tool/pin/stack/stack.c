@@ -107,23 +107,26 @@ static void keep_core_environment(void)
 /* As the core does it: pages that are mapped, above a reservation into which they grow. */
 static void remap_stack(Addr top, SizeT mapped, SizeT room)
 {
-    const NSegment *old = VG_(am_find_nsegment)(top - 1);
+    const NSegment *old = VG_(am_find_nsegment)(VG_(clstk_end));
     const NSegment *reserve = VG_(am_find_nsegment)(old->start - 1);
     Addr low = reserve && reserve->kind == SkResvn ? reserve->start : old->start;
     UInt protection = VKI_PROT_READ | VKI_PROT_WRITE | (old->hasX ? VKI_PROT_EXEC : 0);
     Bool has_translations;
-    EXTENSIONS_CALL(unmapped, low, top - low);
-    if (sr_isError(VG_(am_munmap_client)(&has_translations, low, top - low)) ||
+    SizeT old_size = VG_(clstk_end) + 1 - low;
+    EXTENSIONS_CALL(unmapped, low, old_size);
+    if (sr_isError(VG_(am_munmap_client)(&has_translations, low, old_size)) ||
         !VG_(am_create_reservation)(top - mapped - room, room, SmUpper, (SSizeT)mapped) ||
         sr_isError(VG_(am_mmap_anon_fixed_client)(top - mapped, mapped, protection)))
         problem_fatal("there is no room for the pinned stack; add --unpin=stack");
     VG_(clstk_start_base) = top - mapped;
+    VG_(clstk_end) = top - 1;
     VG_(change_stack)(VG_(clstk_id), top - mapped, top - 1);
 }
 
 static void rebuild(ThreadId tid)
 {
-    Addr top = VG_(clstk_end) + 1;
+    /* For a 32-bit program the core puts it under the host's, which the kernel places at random. */
+    Addr top = VG_ROUNDDN(VG_(clstk_end) + 1, VG_WORDSIZE == 4 ? 1 << 28 : 1);
     StringArea area = {.start = top + VKI_PAGE_SIZE};
     if (sr_isError(VG_(am_mmap_anon_fixed_client)(area.start, STRING_AREA_BYTES,
                                                   VKI_PROT_READ | VKI_PROT_WRITE)))
