@@ -6,6 +6,7 @@
  *   OFFSET_OF_SECOND_OPERAND         a marker's
  *   CALL_PUSHES_RETURN_ADDRESS       if not, OFFSET_OF_LINK holds it
  *   ARGUMENTS_ARE_PUSHED             even the first few
+ *   HELPERS_GET_STATE                whether VEX can pass IRExpr_GSPTR() to one
  *   CORE_CLONE                       see below
  *   PLATFORM_IS_PORTED               0 for the portable form
  *   read_call(state, arguments)      at a function's first instruction: reads its first three

@@ -33,6 +33,7 @@ enum { NO_REGISTER = 0 };
 #define OFFSET_OF_RESULT NO_REGISTER
 #define OFFSET_OF_SECOND_OPERAND NO_REGISTER
 #define ARGUMENTS_ARE_PUSHED 0
+#define HELPERS_GET_STATE 0
 #define CALL_PUSHES_RETURN_ADDRESS 0
 
 static inline Addr read_call(UNUSED const VexGuestArchState *state, UNUSED UWord arguments[3])

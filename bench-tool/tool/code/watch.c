@@ -43,6 +43,11 @@ static Bool is_open(const Watcher *watcher, const void *data, Addr stack_pointer
 
 static void enter(const Watcher *watcher, void *data, const VexGuestArchState *state)
 {
+    VexGuestArchState copy;
+    if (!HELPERS_GET_STATE) {
+        VG_(get_shadow_regs_area)(running_tid, (UChar *)&copy, 0, 0, sizeof copy);
+        state = &copy;
+    }
     Addr stack_pointer = STATE_WORD(state, OFFSET_OF_SP);
     if (is_open(watcher, data, stack_pointer))
         return;
@@ -95,9 +100,9 @@ Bool watch_emit_entry(IRSB *out, Addr address)
         if (!data)
             continue;
         addStmtToIRSB(out, IRStmt_Put(OFFSET_OF_IP, ir_word(address)));
-        IRDirty *call = ir_call(
-            out, NULL, "enter", enter,
-            mkIRExprVec_3(ir_word((HWord)watchers[i]), ir_word((HWord)data), IRExpr_GSPTR()));
+        IRDirty *call = ir_call(out, NULL, "enter", enter,
+                                mkIRExprVec_3(ir_word((HWord)watchers[i]), ir_word((HWord)data),
+                                              HELPERS_GET_STATE ? IRExpr_GSPTR() : ir_word(0)));
         call->nFxState = 1;
         call->fxState[0] =
             (__typeof__(call->fxState[0])){.fx = Ifx_Read, .size = sizeof(VexGuestArchState)};
