@@ -59,13 +59,13 @@ static void start(void)
     if (options.detail >= DETAIL_LINES)
         VG_(clo_read_inline_info) = True;
 
+    platform_start();
     process_start();
     launcher_check();
     start_simulator();
     meter_start(pin_holds("cache"));
     recorder_start();
 
-    platform_start();
     extension_add(&fault_repair);
     extension_add(&unsupported_instructions);
     extension_add(&compat_requests);
