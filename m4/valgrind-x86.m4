@@ -2,7 +2,7 @@
 AC_DEFUN([BG_VALGRIND_X86], [
 AC_ARG_ENABLE([x86],
   [AS_HELP_STRING([--enable-x86], [on amd64, also measure 32-bit programs (default: where possible)])],
-  [], [enable_x86=no])
+  [], [enable_x86=auto])
 X86_CFLAGS="-m32 -mstackrealign -fno-pie"
 X86_CPPFLAGS="-isystem $VALGRIND_INCLUDEDIR -DVGA_x86=1 -DVGO_linux=1"
 X86_CPPFLAGS="$X86_CPPFLAGS -DVGP_x86_linux=1 -DVGPV_x86_linux_vanilla=1"

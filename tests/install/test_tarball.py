@@ -24,6 +24,7 @@ pytestmark = pytest.mark.xdist_group("tarball")
 
 # What Debian, Ubuntu and Fedora use between them.
 FLAGS = [
+    "--disable-x86",  # for time
     "CPPFLAGS=-Wdate-time -D_FORTIFY_SOURCE=3",
     "CFLAGS=-O2 -flto -fPIE -fexceptions -fno-plt -fno-omit-frame-pointer -fstack-protector-all "
     "-fstack-clash-protection -Wformat -Werror=format-security",
