@@ -20,6 +20,7 @@ typedef struct Simulator Simulator;
 typedef void Processor(Simulator *simulator, Machine *machine, const Chunk *chunk,
                        const Entry *real);
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the cores off one line
 struct Simulator {
     /* Set by the caller before simulator_init(). What is NULL is left out. */
     Pool *pool;

@@ -27,7 +27,7 @@ const HChar *option_value(const HChar *argument, const HChar *name)
 {
     SizeT length = VG_(strlen)(name);
     Bool named = VG_(strncmp)(argument, name, length) == 0 && argument[length] == '=';
-    return VG_(check_clom)(cloP, argument, name, named) ? argument + length + 1 : NULL;
+    return VG_(check_clom)(cloP, argument, name, named) ? &argument[length + 1] : NULL;
 }
 
 static void refuse_if(const HChar *argument, const HChar *problem)

@@ -41,7 +41,7 @@ void options_print_debug_usage(void);
 unsigned options_metric_groups(void);
 
 /* The value of `--name=value`, or NULL if the argument is another option. */
-const HChar *option_value(const HChar *argument, const HChar *name);
+__attribute__((nonnull)) const HChar *option_value(const HChar *argument, const HChar *name);
 
 /* Reads "yes" or "no". */
 Bool option_answer(const HChar *argument, const HChar *value);

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 START, STOP, PAUSE, RESUME = 1, 2, 3, 4
@@ -9,7 +10,7 @@ COUNTERS = ["%r12d", "%r13d", "%r14d"]
 BUFFER = 1 << 17
 
 # %rbx is the buffer and %rbp a sum that keeps loads alive. {at} is an address in the buffer.
-PLAIN = [
+PLAIN: list[tuple[str, dict[str, int]]] = [
     ("nop", {}),
     ("lea 3(%rbp, %rbp, 2), %rbp", {}),
     ("add {at}, %rbp", {"data_reads": 1}),
@@ -83,7 +84,7 @@ class Program:
         return f".L{self.labels}"
 
     def block(self, depth: int) -> None:
-        nested = [self.loop, self.branch, self.call]
+        nested: list[Callable[[int], None]] = [self.loop, self.branch, self.call]
         if not self.plain:
             nested += [self.region, self.region, self.pause, self.fault]
         for _ in range(self.chance.randint(0, 8)):

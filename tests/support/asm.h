@@ -4,8 +4,10 @@
 
 #include <valgrind/benchgrind.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the text must be a bare string
 #define ASM(text) \
     __asm__ volatile(text ::: "rax", "rcx", "rdx", "rsi", "rdi", "xmm0", "xmm1", "cc", "memory")
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define NOPS(count) ASM(".rept " #count "; nop; .endr")
 

@@ -57,7 +57,7 @@ static void begin_member(Json *json, const HChar *key)
     }
 }
 
-static void open(Json *json, const HChar *key, JsonStyle style, const HChar *brackets)
+static void begin_container(Json *json, const HChar *key, JsonStyle style, const HChar *brackets)
 {
     tl_assert(json->depth < sizeof json->open / sizeof *json->open);
     begin_member(json, key);
@@ -69,12 +69,12 @@ static void open(Json *json, const HChar *key, JsonStyle style, const HChar *bra
 
 void json_object(Json *json, const HChar *key, JsonStyle style)
 {
-    open(json, key, style, "{}");
+    begin_container(json, key, style, "{}");
 }
 
 void json_array(Json *json, const HChar *key, JsonStyle style)
 {
-    open(json, key, style, "[]");
+    begin_container(json, key, style, "[]");
 }
 
 void json_close(Json *json)

@@ -48,7 +48,7 @@ Region *region_from_guest(ThreadId tid, Addr place, Addr name)
     return region;
 }
 
-static void open(ThreadId tid, Addr place, Addr name, Opener opener)
+static void open_region(ThreadId tid, Addr place, Addr name, Opener opener)
 {
     Region *region = region_from_guest(tid, place, name);
     if (!scope_open(tid, region, opener, place))
@@ -179,7 +179,7 @@ UWord marker_run(UWord code, Addr place, UWord operand, UWord second_operand)
     UWord kind = code - 256 * BENCHGRIND_MARKER_VERSION;
     switch (kind) {
     case BENCHGRIND_MARKER_START:
-        open(tid, place, operand, OPENED_BY_START);
+        open_region(tid, place, operand, OPENED_BY_START);
         break;
     case BENCHGRIND_MARKER_STOP:
         stop(tid, place);
@@ -198,7 +198,7 @@ UWord marker_run(UWord code, Addr place, UWord operand, UWord second_operand)
     case BENCHGRIND_MARKER_RUNNING:
         return 1;
     case BENCHGRIND_MARKER_BENCH_BEGIN:
-        open(tid, place, operand, OPENED_BY_BENCH);
+        open_region(tid, place, operand, OPENED_BY_BENCH);
         break;
     case BENCHGRIND_MARKER_BENCH_NEXT:
     case BENCHGRIND_MARKER_BENCH_ENTER:

@@ -135,7 +135,7 @@ static const HChar *source_path(const HChar *path)
 /* Most instructions are in the file of the one before. */
 static const HChar *joined_path(const HChar *directory, const HChar *file)
 {
-    static const HChar *last_directory, *last_file, *last_path;
+    static const HChar *last_directory = "", *last_file = "", *last_path = "";
     static const Object *last_loaded;
     if (directory == last_directory && file == last_file && objects == last_loaded)
         return last_path;

@@ -20,7 +20,7 @@ def real_result(bench: Bench) -> dict[str, Any]:
 def write_copies(path: Path, result: dict[str, Any], count: int, growth: int) -> None:
     """The result with its region `count` times over, and that region's three dearest functions."""
     region = result["regions"][0]
-    functions = sorted(region["functions"], key=lambda row: row["counts"])[-3:]
+    functions = sorted(region["functions"], key=lambda row: list(row["counts"]))[-3:]
     metrics = region["metrics"] | {"instructions": region["metrics"]["instructions"] + growth}
     region = region | {"functions": functions, "metrics": metrics}
     regions = [region | {"name": f"sort/{i}"} for i in range(count)]

@@ -5,6 +5,7 @@
 #include <new>
 #include <valgrind/benchgrind.h>
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): ESCAPE hides from the analyser where a block goes
 template <class T> static T *kept(T *block)
 {
     BENCHGRIND_ESCAPE(block);
@@ -139,3 +140,4 @@ int main()
     free(nothing);
     return 0;
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
