@@ -97,7 +97,7 @@ def instructions(result: Path) -> int:
 def assert_measures_and_gates(prefix: Path, **options: Any) -> None:
     """The program is not PIE, so that a tool at the wrong address collides with it."""
     with public_folder() as folder:
-        check = [prefix / "bin/benchgrind", "check", "baseline.json"]
+        check: list[Word] = [prefix / "bin/benchgrind", "check", "baseline.json"]
         build_program(prefix, folder, 100, "-no-pie", **options)
         succeed([*check, "--update", "--", "./program"], cwd=folder, **options)
         assert instructions(folder / "baseline.json") == 100
