@@ -3,7 +3,7 @@
 import pytest
 from ports.targets import PROGRAMS
 
-from support.build import COMMAND, run
+from support.build import COMMAND, ROOT, run
 from support.oracles import CACHEGRIND_EVENTS
 
 FIXED = ["-fno-PIE", "-no-pie"]
@@ -96,3 +96,10 @@ def test_a_platform_that_was_not_built_is_refused_by_name(arm64, tmp_path):
     )
     assert done.returncode == 1
     assert "arm64-linux" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["locks.c", "io.c"])
+def test_x86_waits_as_it_does_natively(x86, name, tmp_path):
+    program = x86.compile(ROOT / "tests/threads/programs" / name, tmp_path)
+    native, pinned = run([program]), x86.measure(program, "--sim=none")
+    assert (native.returncode, pinned.status, pinned.output) == (0, 0, native.stdout), pinned.log
