@@ -98,6 +98,18 @@ def test_no_test_runs_after_a_failed_step(machine, broken):
     assert machine.calls("python") == []
 
 
+def test_the_second_job_tests_the_newest_release_and_then_the_slow_suites(machine):
+    shutil.copytree(ROOT / ".ci", machine.folder / ".ci")
+    machine.mock("bin/micromamba")
+    machine.mock("bin/python", 'echo "in $BENCHGRIND_BUILD"; echo 2 passed, 0 failed')
+    done = machine.dev("test-everywhere")
+    assert done.returncode == 0 and done.stdout.endswith("\n4 passed, 0 failed\n")
+    builds = [line for line in done.stdout.splitlines() if line.startswith("in ")]
+    assert builds == [f"in {machine.folder}/build/releases/3.27", f"in {machine.folder}/build"]
+    assert machine.calls("micromamba")[-1].endswith("valgrind=3.27")
+    assert machine.calls("python")[-1].endswith("tests/everywhere")
+
+
 def test_without_micromamba_the_second_job_says_so(machine):
     done = machine.dev("test-everywhere")
     assert done.returncode != 0 and "install micromamba" in done.stderr
