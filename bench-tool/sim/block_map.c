@@ -18,14 +18,19 @@ BlockPage *block_map_load_page(BlockMap *map, Pool *pool, uint64_t address)
 Unit *block_map_find(BlockMap *map, uint64_t address)
 {
     const BlockPage *page = block_map_page(map, NULL, address);
-    if (!page)
-        return NULL;
-    return page->grains ? page->grains[grain_in_page(address)] : page->whole;
+    Unit *block = !page ? NULL : page->grains ? page->grains[grain_in_page(address)] : page->whole;
+    const uint64_t *spanning = block ? NULL : map_find(&map->spanned, address / BLOCK_TABLE + 1);
+    return spanning ? (Unit *)(uintptr_t)*spanning : block;
 }
 
 void block_map_set(BlockMap *map, Pool *pool, uint64_t start, uint64_t end, Unit *owner)
 {
     for (uint64_t at = start; at < end;) {
+        if (at % BLOCK_TABLE == 0 && end - at >= BLOCK_TABLE) {
+            *map_entry(&map->spanned, pool, at / BLOCK_TABLE + 1) = (uintptr_t)owner;
+            at += BLOCK_TABLE;
+            continue;
+        }
         BlockPage *page = block_map_page(map, pool, at);
         uint64_t page_end = (at | (BLOCK_PAGE - 1)) + 1, stop = end < page_end ? end : page_end;
         if (stop - at == BLOCK_PAGE) {

@@ -8,7 +8,7 @@
 /* Blocks start on a grain, and own the rest of their last one. */
 enum { BLOCK_GRAIN = 16, BLOCK_PAGE = 4096, PAGES_IN_TABLE = 512, RECENT_TABLES = 256 };
 
-enum { GRAINS_IN_PAGE = BLOCK_PAGE / BLOCK_GRAIN };
+enum { GRAINS_IN_PAGE = BLOCK_PAGE / BLOCK_GRAIN, BLOCK_TABLE = PAGES_IN_TABLE * BLOCK_PAGE };
 
 typedef struct {
     Unit *whole;   /* the block that covers the page, or */
@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Map tables;
+    Map spanned; /* blocks, by the number of each table that they would fill */
     struct {
         uint64_t key;
         BlockPage *pages;
@@ -45,7 +46,8 @@ static inline unsigned grain_in_page(uint64_t address)
 
 Unit *block_map_find(BlockMap *map, uint64_t address);
 
-/* Makes `owner`, a block or NULL, the answer from `start` to `end`, and clears the memos. */
+/* Makes `owner`, a block or NULL, the answer from `start` to `end`, and clears the memos. A
+ * part of a block may be set again only from a multiple of BLOCK_TABLE on. */
 void block_map_set(BlockMap *map, Pool *pool, uint64_t start, uint64_t end, Unit *owner);
 
 #endif

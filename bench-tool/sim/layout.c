@@ -219,9 +219,9 @@ static void resize_block(Layout *layout, uint64_t address, uint64_t size)
         add_block(layout, address, size);
         return;
     }
-    /* Only the difference is touched, so that growing by steps does not take quadratic time. */
+    /* Only the end is touched, so that growing by steps does not take quadratic time. */
     uint64_t old = block->size, new = whole_grains(size);
-    uint64_t kept = (address + (old < new ? old : new)) & -(uint64_t)BLOCK_PAGE;
+    uint64_t kept = (address + (old < new ? old : new)) & -(uint64_t)BLOCK_TABLE;
     kept = kept > address ? kept : address;
     block_map_set(&layout->blocks, layout->pool, kept, address + old, NULL);
     block_map_set(&layout->blocks, layout->pool, kept, address + new, block);

@@ -5,6 +5,7 @@ endif
 unit_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CMOCKA_CFLAGS)
 
 tests_unit_sim_books_SOURCES = tests/unit/books_test.c bench-tool/sim/account.c \
+	bench-tool/sim/block_map.c \
 	bench-tool/sim/ledger.c bench-tool/sim/map.c bench-tool/sim/metrics.c bench-tool/sim/pool.c
 tests_unit_sim_books_CPPFLAGS = $(unit_cppflags)
 tests_unit_sim_books_LDADD = $(CMOCKA_LIBS)

@@ -1,5 +1,6 @@
-/* The map, accounts and formulas. */
+/* The maps, accounts and formulas. */
 #include "sim/account.h"
+#include "sim/block_map.h"
 #include "unit/unit.h"
 
 TEST(a_map_behaves_as_an_array)
@@ -20,6 +21,26 @@ TEST(a_map_behaves_as_an_array)
         }
     }
     map_clear(&map, &pool);
+}
+
+TEST(a_block_of_any_size_is_found_from_its_first_byte_to_its_last)
+{
+    static BlockMap map;
+    Unit block;
+    uint64_t seed = 1;
+    for (int turn = 0; turn < 300; turn++) {
+        uint64_t start = 0x10000000 + 16 * (uint64_t)random_below(&seed, 1 << 20);
+        uint64_t size = 16 + 16 * (uint64_t)random_below(&seed, 1u << random_below(&seed, 27));
+        uint64_t inside[] = {start, start + random_below(&seed, (uint32_t)size), start + size - 1};
+        block_map_set(&map, &pool, start, start + size, &block);
+        assert_null(block_map_find(&map, start - 1));
+        assert_null(block_map_find(&map, start + size));
+        for (int i = 0; i < 3; i++)
+            assert_ptr_equal(block_map_find(&map, inside[i]), &block);
+        block_map_set(&map, &pool, start, start + size, NULL);
+        for (int i = 0; i < 3; i++)
+            assert_null(block_map_find(&map, inside[i]));
+    }
 }
 
 TEST(a_block_that_is_taken_again_is_zero)
@@ -75,6 +96,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_behaves_as_an_array),
+        cmocka_unit_test(a_block_of_any_size_is_found_from_its_first_byte_to_its_last),
         cmocka_unit_test(a_block_that_is_taken_again_is_zero),
         cmocka_unit_test(accounts_add_up_only_their_columns),
         cmocka_unit_test(without_atomics_the_estimate_is_iais),

@@ -8,7 +8,9 @@ from support.build import ROOT, compile_program, run
 
 SIM = ROOT / "bench-tool/sim"
 SOURCES = {
-    "books": [SIM / f"{name}.c" for name in ("account", "ledger", "map", "metrics", "pool")],
+    "books": [
+        SIM / f"{name}.c" for name in ("account", "block_map", "ledger", "map", "metrics", "pool")
+    ],
     "hierarchy": sorted(SIM.glob("*.c")),
 }
 FLAGS = ["-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-lcmocka"]

@@ -95,7 +95,7 @@ static FileAnswer serve_core(const HChar *name, UInt core, XArray *text)
     if ((rest = after_numbered(name, "cache/index", &index)))
         return index < SHOWN_CACHE_COUNT ? serve_cache(rest, core, &shown_caches[index], text)
                                          : FILE_ABSENT;
-    return after(name, "cpufreq") ? FILE_ABSENT : FILE_REAL;
+    return after(name, "cpufreq") || after(name, "tsc_freq_khz") ? FILE_ABSENT : FILE_REAL;
 }
 
 static FileAnswer serve_processors(const HChar *name, XArray *text)
