@@ -1,6 +1,8 @@
 /* Instructions of arm64, counted by hand. */
 #include "region.h"
 
+#ifdef __aarch64__
+
 __attribute__((aligned(64), used)) unsigned long cells[1024], counter[2];
 
 #define ADDRESS_OF(name) "adrp x2, " #name "; add x2, x2, :lo12:" #name ";"
@@ -80,3 +82,5 @@ int main(void)
     operands();
     return counter[0] != 262144 + 1 || counter[1] != 1 + 256 + 4096 + 2;
 }
+
+#endif

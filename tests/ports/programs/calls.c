@@ -32,7 +32,7 @@ FUNCTION(counted_frameless, "nop; call five; nop; ret");
 static jmp_buf landing;
 
 /* counted_longjmp: instructions=20..200 calls=1 */
-static __attribute__((noipa)) void counted_longjmp(void)
+static __attribute__((noinline)) void counted_longjmp(void)
 {
     longjmp(landing, 1);
 }
@@ -53,8 +53,7 @@ int main(void)
     /* heap: allocations=2 allocated_bytes=1100 peak_heap_bytes=1100 */
     BENCHGRIND_START("heap");
     void *first = malloc(100), *second = calloc(10, 100);
-    BENCHGRIND_ESCAPE(first);
-    BENCHGRIND_ESCAPE(second);
+    __asm__ volatile("" : : "r"(first), "r"(second) : "memory");
     free(first);
     free(second);
     BENCHGRIND_STOP();

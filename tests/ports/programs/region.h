@@ -11,6 +11,7 @@
 #define SCRATCH "eax", "ecx", "edx", "edi", "cc", "memory"
 #endif
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): an asm takes only a literal */
 #define ASM(text) __asm__ volatile(text ::: SCRATCH)
 #define NOPS(count) __asm__ volatile(".rept " #count "; nop; .endr" ::: "memory")
 

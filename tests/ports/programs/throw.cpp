@@ -2,7 +2,7 @@
 #include "region.h"
 
 /* counted_throw: instructions=1000..200000 calls=1 */
-extern "C" __attribute__((noipa)) void counted_throw()
+extern "C" __attribute__((noinline)) void counted_throw()
 {
     throw 1;
 }
