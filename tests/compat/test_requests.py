@@ -87,7 +87,7 @@ def test_the_simulation_options(program, options, sim):
 
 def test_cachegrinds_file_has_its_totals_and_is_read_by_cg_annotate(program, tmp_path):
     geometry = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
-    measure(program, "--pin=none", f"--cachegrind-out-file={tmp_path}/out")
+    measure(program, "--pin=none", f"--cachegrind-out-file={tmp_path}/out", env=oracles.ENVIRONMENT)
     written = (tmp_path / "out").read_text()
     assert "\nevents: Ir I1mr ILmr Dr D1mr DLmr Dw D1mw DLmw\n" in written
     theirs = oracles.output_of("cachegrind", [program], "--cache-sim=yes", *geometry)

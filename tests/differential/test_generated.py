@@ -51,5 +51,5 @@ def test_totals_equal_cachegrinds(seed, tmp_path):
     if seed % 2:
         shapes[:2] = ["--I1=32768,8,64", "--D1=32768,8,64"]
     expected = oracles.cachegrind([program], *shapes)
-    total = measure(program, "--pin=none", *shapes).total
+    total = measure(program, "--pin=none", *shapes, env=oracles.ENVIRONMENT).total
     assert {key: total[key] for key in expected} == expected

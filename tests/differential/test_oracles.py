@@ -22,7 +22,7 @@ SCALE = 0.03
 def test_nine_totals_equal_cachegrinds(name, geometry, tmp_path):
     command = WORKLOADS[name](tmp_path, SCALE)
     expected = oracles.cachegrind(command, *GEOMETRIES[geometry])
-    total = measure(command, "--pin=none", *GEOMETRIES[geometry]).total
+    total = measure(command, "--pin=none", *GEOMETRIES[geometry], env=oracles.ENVIRONMENT).total
     assert {key: total[key] for key in expected} == expected
 
 

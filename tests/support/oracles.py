@@ -8,6 +8,10 @@ from pathlib import Path
 
 from support.build import Word, run, valgrind_command, valgrind_environment
 
+# Valgrind would add LD_PRELOAD last, next to the kernel's random bytes. The loader reads a few bytes
+# past its end and indexes a table with them, which shows in a very small cache.
+ENVIRONMENT = {"LD_PRELOAD": "", **valgrind_environment()}
+
 CACHEGRIND_EVENTS = {
     "Ir": "instructions",
     "Dr": "data_reads",
@@ -25,7 +29,7 @@ def output_of(tool: str, program: Sequence[Word], *options: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "out")
         words = [f"--{tool}-out-file={path}", "--vex-guest-chase=no", *options, *program]
-        done = run(valgrind_command(tool, *words), env=valgrind_environment())
+        done = run(valgrind_command(tool, *words), env=ENVIRONMENT)
         assert done.returncode == 0, done.stderr
         return path.read_text(errors="replace")
 
