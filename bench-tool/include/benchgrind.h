@@ -279,7 +279,8 @@ BENCHGRIND_INLINE_ int benchgrind_bench_end_(__attribute__((__unused__)) unsigne
 #define BENCHGRIND_HOLD_(passes) __extension__({ __asm__ __volatile__("" : "+r"(passes)); })
 
 /* The loop's own instructions lie between BEGIN and END but outside ENTER and LEAVE, where nothing
- * counts. The switch gives `break` somewhere to go that still passes LEAVE. */
+ * counts. The switch gives `break` somewhere to go that still passes LEAVE.
+ * NOLINTBEGIN(bugprone-macro-parentheses): `passes` is being declared. */
 #define BENCHGRIND_BENCH_(name, passes)                                                            \
     for (unsigned long passes __attribute__((__cleanup__(benchgrind_bench_end_))) =                \
              (BENCHGRIND_OPEN_(BENCHGRIND_MARKER_BENCH_BEGIN, name),                               \
@@ -290,6 +291,7 @@ BENCHGRIND_INLINE_ int benchgrind_bench_end_(__attribute__((__unused__)) unsigne
                                              : BENCHGRIND_ASK_(BENCHGRIND_MARKER_BENCH_NEXT, 0UL)) \
         switch (BENCHGRIND_SIGNAL_(BENCHGRIND_MARKER_BENCH_ENTER), 0)                              \
         default:
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif /* NBENCHGRIND */
 

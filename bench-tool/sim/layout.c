@@ -161,7 +161,9 @@ void layout_place(Layout *layout, const Program *program, const Entry *entries, 
     Shortcut *shortcuts = layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
     if (layout->serials)
         __builtin_memset(layout->serials, 0, count * sizeof *layout->serials);
+#ifndef __clang__ /* which warns that it cannot */
 #pragma GCC unroll 4
+#endif
     for (size_t at = 0; at < count; at++) {
         const Entry entry = entries[at];
         Shortcut *shortcut = &shortcuts[entry >> ENTRY_KEY_SHIFT];

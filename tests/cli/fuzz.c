@@ -53,8 +53,7 @@ static size_t mutate_bytes(char *text, size_t size)
         size_t at = pick(size + 1), added = pick(4) ? strlen(piece) : 0;
         size_t removed = pick(50) == 0 ? size - at : pick(size - at < 4 ? size - at : 4);
         memmove(text + at + added, text + at + removed, size - at - removed);
-        for (size_t i = 0; i < added; i++)
-            text[at + i] = piece[i];
+        memcpy(text + at, piece, added); // NOLINT(bugprone-not-null-terminated-result)
         size += added - removed;
     }
     return size;

@@ -64,7 +64,8 @@ def take(
         launch = Launch([str(word) for word in command], Path(folder), valgrind_options=[*options])
         with launch.cleanup:
             way(launch)
-            return meter(launch)
+            reading = meter(launch)
+        return reading
 
 
 def moved(before: Reading, after: Reading) -> set[str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from support.build import Word, run, valgrind_command, valgrind_environment
 
-# Valgrind would add LD_PRELOAD last, next to the kernel's random bytes. The loader reads a few bytes
-# past its end and indexes a table with them, which shows in a very small cache.
+# Valgrind would add LD_PRELOAD last, next to the kernel's random bytes. The loader reads a few
+# bytes past its end and indexes a table with them, which shows in a very small cache.
 ENVIRONMENT = {"LD_PRELOAD": "", **valgrind_environment()}
 
 CACHEGRIND_EVENTS = {

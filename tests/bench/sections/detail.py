@@ -11,7 +11,9 @@ def run(bench: Bench) -> None:
     rows: list[list[str | float]] = []
     for workload in (gzip, stencil, index):
         program = workload(bench.folder, 0.5)
-        ours: dict[str, list[Word]] = {name: [COMMAND, "run", f"--detail={name}", "--", *program] for name in DETAILS}
+        ours: dict[str, list[Word]] = {
+            name: [COMMAND, "run", f"--detail={name}", "--", *program] for name in DETAILS
+        }
         times = bench.race({"callgrind": callgrind(*program), **ours})
         peer = times["callgrind"].seconds
         rows.append([workload.__name__, peer, *(peer / times[name].seconds for name in DETAILS)])

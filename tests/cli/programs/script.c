@@ -43,7 +43,7 @@ static void allocate(const char *name, long blocks)
     for (long i = 0; i < blocks; i++) {
         void *block = malloc(1);
         BENCHGRIND_ESCAPE(block);
-        free(block);
+        free(block); // NOLINT(clang-analyzer-unix.Malloc): it is the same block
     }
     BENCHGRIND_STOP();
 }

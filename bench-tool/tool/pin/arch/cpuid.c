@@ -73,9 +73,9 @@ static HChar brand[48];
 /* For a 32-bit program, Valgrind runs nothing after SSSE3. */
 static Bool is_shown(UInt index)
 {
-    Bool narrow = features[index].word == BASIC_EDX || VG_STREQ(features[index].name, "pni") ||
-                  VG_STREQ(features[index].name, "ssse3");
-    return features[index].level <= level_number && (VG_WORDSIZE == 8 || narrow);
+    Bool runs = VG_WORDSIZE == 8 || features[index].word == BASIC_EDX ||
+                VG_STREQ(features[index].name, "pni") || VG_STREQ(features[index].name, "ssse3");
+    return runs && features[index].level <= level_number;
 }
 
 static UInt feature_word(FeatureWord word)
