@@ -26,12 +26,6 @@ static ALWAYS_INLINE void store(void *words, __m256i value)
     _mm256_storeu_si256((__m256i *)words, value);
 }
 
-static ALWAYS_INLINE __m256i choose(__m256i otherwise, __m256i value, __m256i sign)
-{
-    return _mm256_castpd_si256(_mm256_blendv_pd(
-        _mm256_castsi256_pd(otherwise), _mm256_castsi256_pd(value), _mm256_castsi256_pd(sign)));
-}
-
 /* Read from 15 - n on, this says which ways move down when way n goes to the front. */
 static const int64_t ways_that_move[32] = {-1, -1, -1, -1, -1, -1, -1, -1,
                                            -1, -1, -1, -1, -1, -1, -1, -1};
@@ -57,7 +51,7 @@ static ALWAYS_INLINE bool try_touch_set(Cache cache, uint64_t line, unsigned way
     for (unsigned i = 0; i < ways / 4; i++) {
         __m256i rotated = _mm256_permute4x64_epi64(old[i], _MM_SHUFFLE(2, 1, 0, 3));
         __m256i shifted = _mm256_blend_epi32(rotated, carried, 3);
-        store(set + 4 * i, choose(old[i], shifted, load(moves + 4 * i)));
+        store(set + 4 * i, _mm256_blendv_epi8(old[i], shifted, load(moves + 4 * i)));
         carried = rotated;
     }
     *miss = !found;
@@ -71,40 +65,36 @@ static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss)
     return cache.ways == 16 && try_touch_set(cache, line, 16, miss);
 }
 
-static ALWAYS_INLINE __m256i all(uint64_t word)
-{
-    return _mm256_set1_epi64x((int64_t)word);
-}
+typedef uint32_t Halves __attribute__((vector_size(32)));
 
-/* word_of(), four at a time. */
+/* Half of each of eight entries, in the order 0 1 4 5 2 3 6 7, which unpacking undoes. */
+#define HALVES(entries, which)                                           \
+    ((Halves)_mm256_shuffle_ps(_mm256_castsi256_ps(load(entries)),       \
+                               _mm256_castsi256_ps(load((entries) + 4)), \
+                               _MM_SHUFFLE((which) + 2, which, (which) + 2, which)))
+
+/* word_of(), eight at a time. */
 static inline void find_words(const Entry *entries, size_t count, uint64_t time, uint64_t *words)
 {
-    const __m256i extents = _mm256_setr_epi8(0, 1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                                             1, 3, 7, 15, 31, 63, 127, 0, 0, 0, 0, 0, 0, 0, 0);
-    _Static_assert(RESIDENT_SLOT_BITS == 13, "the shifts below follow resident_word()");
-    /* The inversion of the upper bits is done together with the time. */
-    __m256i stamps =
-        _mm256_slli_epi64(all(time) + _mm256_setr_epi64x(0, 1, 2, 3), RESIDENT_TIME_SHIFT) |
-        all(RESIDENT_LINE_MASK & ~UINT64_C(0xffff));
+    _Static_assert(ENTRY_NOTE_BIT >> 48 == RESIDENT_UNUSUAL &&
+                       ENTRY_FETCH_BIT >> 48 == RESIDENT_FETCH,
+                   "an entry's top bits are its slot's flags");
+    /* By size: added to the offset in a line, it carries into the flag if the access crosses. */
+    const Halves reaches = (Halves){1, 2, 4, 8, 16, 32, 64, 128} + (RESIDENT_UNUSUAL - 65);
+    Halves times = ((Halves){0, 1, 4, 5, 2, 3, 6, 7} + (uint32_t)time) << 16;
     size_t at = 0;
-    for (; at + 4 <= count; at += 4) {
-        __m256i entry = load(entries + at);
-        __m256i fetch = _mm256_cmpgt_epi64(_mm256_setzero_si256(), entry);
-        __m256i address = entry & choose(all(ENTRY_ADDRESS_MASK), all(UINT32_MAX), fetch);
-        __m256i upper = _mm256_srli_epi64(address, 3) & all(~UINT64_C(0xffff));
-        __m256i mixed = address ^ (_mm256_srli_epi64(address ^ _mm256_srli_epi64(address, 7), 7) &
-                                   all(127 << 12));
-        __m256i slot =
-            _mm256_srli_epi64(mixed, RESIDENT_LINE_BITS) & all((1 << RESIDENT_SLOT_BITS) - 1);
-
-        /* Bit 6 of each: the access runs past its line; the entry is a note. */
-        __m256i extent =
-            _mm256_shuffle_epi8(extents, _mm256_srli_epi64(entry, ENTRY_SIZE_SHIFT) & all(7));
-        __m256i unusual = ((entry & all(63)) + extent) | _mm256_srli_epi64(entry, 62 - 6);
-        __m256i flags = _mm256_slli_epi64(unusual & all(64), RESIDENT_UNUSUAL_BIT - 6) |
-                        (fetch & all(1 << RESIDENT_SLOT_BITS));
-        store(words + at, (upper | slot | flags) ^ stamps);
-        stamps = _mm256_add_epi64(stamps, all(UINT64_C(4) << RESIDENT_TIME_SHIFT));
+    for (; at + 8 <= count; at += 8, times += 8 << 16) {
+        const Halves low = HALVES(entries + at, 0), high = HALVES(entries + at, 1),
+                     top = high >> 16;
+        __m256i fetch = _mm256_srai_epi32((__m256i)high, 31);
+        __m256i tag = _mm256_blend_epi16((__m256i)(low | RESIDENT_IN_USE),
+                                         _mm256_andnot_si256(fetch, (__m256i)high), 0x55);
+        Halves reach = (Halves)_mm256_permutevar8x32_epi32((__m256i)reaches, (__m256i)top);
+        Halves flags = (top | ((low & 63) + reach)) & (RESIDENT_UNUSUAL | RESIDENT_FETCH);
+        Halves slot = (low ^ (low >> 8 & 0xff000)) >> RESIDENT_LINE_BITS & (RESIDENT_UNUSUAL - 1);
+        __m256i upper = (__m256i)(times | flags | slot);
+        store(words + at, _mm256_unpacklo_epi32(tag, upper));
+        store(words + at + 4, _mm256_unpackhi_epi32(tag, upper));
     }
     for (; at < count; at++)
         words[at] = word_of(entries[at], time + at);

@@ -9,8 +9,15 @@
 #include "sim/hierarchy.h"
 
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
+/* Each pass has the registers to itself. */
+#define PASS __attribute__((noinline))
+/* The compiler must have the value in a register here, and cannot see where it came from. */
+#define OPAQUE(value) __asm__ volatile("" : "+r"(value))
 
-enum { WORDS_AT_ONCE = 4 };
+/* As many as the processor has registers for. */
+enum { WORDS_AT_ONCE = sizeof(void *) == 8 ? 8 : 2 };
+
+#define UNUSUAL_WORD ((uint64_t)RESIDENT_UNUSUAL << RESIDENT_SLOT_SHIFT)
 
 /* As cache_touch(), if it can be done quickly: returns whether it was. */
 static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss);
@@ -27,7 +34,7 @@ static ALWAYS_INLINE uint64_t word_of(Entry entry, uint64_t time)
     uint64_t address = entry_address(entry);
     bool crosses = ((address + entry_size(entry) - 1) ^ address) >> RESIDENT_LINE_BITS;
     uint64_t word = resident_word(address >> RESIDENT_LINE_BITS, entry_is_fetch(entry));
-    return word | (uint64_t)(crosses | entry_is_note(entry)) << RESIDENT_UNUSUAL_BIT |
+    return word | (crosses || entry_is_note(entry) ? UNUSUAL_WORD : 0) |
            time << RESIDENT_TIME_SHIFT;
 }
 
@@ -53,7 +60,7 @@ static ALWAYS_INLINE bool touch_bytes(Cache *cache, Cache *copy, Pool *pool, uin
 }
 
 /* For any shape, and for runs too short to borrow the caches. Lists the positions that miss. */
-static inline size_t run_l1(Cache l1[2], Pool *pool, const Chunk *chunk, uint16_t *missed)
+static PASS size_t run_l1(Cache l1[2], Pool *pool, const Chunk *chunk, uint16_t *missed)
 {
     size_t count = 0;
     for (size_t at = 0; at < chunk->count; at++) {
@@ -84,15 +91,19 @@ static __attribute__((noinline)) bool touch_unusual(Resident *resident, const Ch
     return miss;
 }
 
+/* Left to itself, the compiler makes a chain of a tree of these. */
 static ALWAYS_INLINE uint64_t least(uint64_t a, uint64_t b)
 {
-    return a < b ? a : b;
+    uint64_t result = a < b ? a : b;
+    OPAQUE(result);
+    return result;
 }
 
 /* resident_touch() for a word that is not in its slot, quick when the set has no spare in use. */
 static ALWAYS_INLINE bool touch_absent(Resident *resident, uint64_t word)
 {
-    const unsigned set = resident_set(word);
+    const uint16_t slot = resident_slot(word);
+    const unsigned set = resident_set(slot);
     uint64_t *words = resident->words;
     if (__builtin_expect(resident->spares_in_set[set] != 0, 0))
         return resident_touch(resident, word);
@@ -100,7 +111,7 @@ static ALWAYS_INLINE bool touch_absent(Resident *resident, uint64_t word)
     const uint64_t oldest = least(
         least(least(words[slots[0]], words[slots[1]]), least(words[slots[2]], words[slots[3]])),
         least(least(words[slots[4]], words[slots[5]]), least(words[slots[6]], words[slots[7]])));
-    const uint16_t victim = (uint16_t)oldest, slot = (uint16_t)word;
+    const uint16_t victim = resident_slot(oldest);
     if (__builtin_expect((words[slot] != 0) & (slot != victim), 0))
         return resident_touch(resident, word);
     replace_slot(slots, victim, slot);
@@ -109,65 +120,92 @@ static ALWAYS_INLINE bool touch_absent(Resident *resident, uint64_t word)
     return true;
 }
 
-static ALWAYS_INLINE size_t run_word(Resident *resident, const Chunk *chunk, size_t at,
-                                     uint64_t word, uint16_t *missed, size_t count)
+/* resident_slot(), in one instruction. */
+static ALWAYS_INLINE size_t load_slot(const uint64_t *word)
 {
-    uint64_t *slot = &resident->words[(uint16_t)word];
-    if (__builtin_expect(((*slot ^ word) & RESIDENT_LINE_MASK) == 0, 1)) {
-        *slot = word;
-        return count;
-    }
-    missed[count] = (uint16_t)at;
-    if (word >> RESIDENT_UNUSUAL_BIT & 1)
-        return count + touch_unusual(resident, chunk, at, word);
-    return count + touch_absent(resident, word);
+    uint16_t slot;
+    __builtin_memcpy(&slot,
+                     (const char *)word + (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 4 : 2),
+                     sizeof slot);
+    return slot;
 }
 
-static inline size_t run_resident(Resident *resident, const Chunk *chunk, uint16_t *missed)
+/* Returns the first word that is not a plain hit. There must be one. Meanwhile it sends for the
+ * entries that lie `ahead` bytes from the words, as another core may have written them. */
+static ALWAYS_INLINE const uint64_t *skip_hits(uint64_t *table, const uint64_t *word,
+                                               uintptr_t ahead)
 {
-    uint64_t words[CHUNK_ENTRIES];
+    for (;; word += WORDS_AT_ONCE) {
+        size_t slots[WORDS_AT_ONCE];
+        __builtin_prefetch((const void *)((uintptr_t)word + ahead));
+#pragma GCC unroll 8
+        for (int i = 0; i < WORDS_AT_ONCE; i++) {
+            slots[i] = load_slot(word + i);
+            OPAQUE(slots[i]);
+        }
+#pragma GCC unroll 8
+        for (int i = 0; i < WORDS_AT_ONCE; i++) {
+            if (__builtin_expect((uint32_t)table[slots[i]] != (uint32_t)word[i], 0))
+                return word + i;
+            OPAQUE(slots[i]); /* or it spends an instruction on sharing the address */
+            table[slots[i]] = word[i];
+        }
+    }
+}
+
+static PASS size_t run_resident(Resident *resident, const Chunk *chunk, uint16_t *missed)
+{
+    _Alignas(64) uint64_t words[CHUNK_ENTRIES + WORDS_AT_ONCE];
     const size_t end = chunk->count;
     resident_wind(resident);
     find_words(chunk->entries, end, resident->time, words);
     resident->time += end;
+    for (size_t at = 0; at < WORDS_AT_ONCE; at++)
+        words[end + at] = UNUSUAL_WORD | RESIDENT_IN_USE;
 
-    size_t count = 0, at = 0;
-    for (; at + WORDS_AT_ONCE <= end; at += WORDS_AT_ONCE) {
-        uint64_t a = words[at], b = words[at + 1], c = words[at + 2], d = words[at + 3];
-#if UINTPTR_MAX > UINT32_MAX /* a 32-bit processor may not have the registers */
-        __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d)); /* all four before any store */
-#endif
-        count = run_word(resident, chunk, at, a, missed, count);
-        count = run_word(resident, chunk, at + 1, b, missed, count);
-        count = run_word(resident, chunk, at + 2, c, missed, count);
-        count = run_word(resident, chunk, at + 3, d, missed, count);
+    const uintptr_t next_chunk = (uintptr_t)(chunk->entries + end) - (uintptr_t)words;
+    uint16_t *miss = missed;
+    for (const uint64_t *word = words;; word++) {
+        word = skip_hits(resident->words, word, next_chunk);
+        const size_t at = (size_t)(word - words);
+        *miss = (uint16_t)at;
+        if (!(*word & UNUSUAL_WORD))
+            miss += touch_absent(resident, *word);
+        else if (at < end)
+            miss += touch_unusual(resident, chunk, at, *word);
+        else
+            return (size_t)(miss - missed);
     }
-    for (; at < end; at++)
-        count = run_word(resident, chunk, at, words[at], missed, count);
-    return count;
 }
 
 /* Works out what each miss asks of LL, and sends for those sets before they are needed. */
-static inline size_t describe_misses(Cache ll, const Chunk *chunk, const uint16_t *missed,
-                                     size_t missed_count, Miss *misses)
+static PASS size_t describe_misses(const Cache *ll, const Chunk *chunk, const uint16_t *missed,
+                                   size_t missed_count, Miss *misses)
 {
-    size_t count = 0;
+    const Cache cache = *ll;
+    const Chunk own = *chunk;
+    Miss *miss = misses;
     for (size_t i = 0; i < missed_count; i++) {
-        const Entry *entry = &chunk->entries[missed[i]];
-        const Site *site = &chunk->sites[entry_site(entry)];
-        uint64_t address = entry_address(*entry);
+        const Entry *entry = &own.entries[missed[i]];
+        const Site *site;
+        uint64_t address;
         if (entry_is_fetch(*entry)) {
+            site = &own.sites[fetch_site(*entry)];
             if (site->second_half && i > 0 && missed[i - 1] + 1 == missed[i])
                 continue;
-            address += chunk->window_shift[address >> CODE_WINDOW_BITS] - site->lead;
+            address = entry_address(*entry);
+            address += own.window_shift[address >> CODE_WINDOW_BITS] - site->lead;
+        } else {
+            site = &own.sites[entry_site(entry)];
+            address = entry_address(*entry);
         }
-        misses[count++] = (Miss){address, site->centre, missed[i], site->length, site->kind, false};
-        __builtin_prefetch(cache_set(&ll, address >> ll.line_bits));
+        *miss++ = (Miss){address, site->centre, missed[i], site->length, site->kind, false};
+        __builtin_prefetch(cache_set(&cache, address >> cache.line_bits));
     }
-    return count;
+    return (size_t)(miss - misses);
 }
 
-static inline void run_ll(Cache *cache, Pool *pool, Miss *misses, size_t count)
+static PASS void run_ll(Cache *cache, Pool *pool, Miss *misses, size_t count)
 {
     Cache copy = *cache;
     uint64_t next = count > 0 ? misses[0].address : 0;
@@ -181,10 +219,10 @@ static inline void run_ll(Cache *cache, Pool *pool, Miss *misses, size_t count)
 static inline size_t run_passes(Hierarchy *caches, Resident *resident, Pool *pool,
                                 const Chunk *chunk, Miss *misses)
 {
-    uint16_t missed[CHUNK_ENTRIES];
+    uint16_t missed[CHUNK_ENTRIES + 1];
     size_t count = resident->l1 ? run_resident(resident, chunk, missed)
                                 : run_l1(caches->l1, pool, chunk, missed);
-    count = describe_misses(caches->ll, chunk, missed, count, misses);
+    count = describe_misses(&caches->ll, chunk, missed, count, misses);
     run_ll(&caches->ll, pool, misses, count);
     return count;
 }

@@ -3,6 +3,9 @@
 
 #define TIME_LIMIT (UINT64_C(1) << (64 - RESIDENT_TIME_SHIFT))
 
+/* The times below it are ranks within a set. */
+enum { FIRST_TIME = 2 * RESIDENT_WAYS };
+
 /* An empty way points to its own spare, whose word is 0. */
 static uint16_t spare_of(unsigned set, unsigned way)
 {
@@ -35,7 +38,7 @@ static unsigned way_in_slot(const uint16_t *slots, uint16_t slot)
 
 bool resident_touch(Resident *resident, uint64_t word)
 {
-    const uint16_t slot = (uint16_t)word;
+    const uint16_t slot = resident_slot(word);
     uint64_t *words = resident->words;
     if (same_line(words[slot], word)) {
         words[slot] = word;
@@ -43,7 +46,7 @@ bool resident_touch(Resident *resident, uint64_t word)
     }
 
     /* The way that has the line in a spare, or else the victim. */
-    const unsigned set = resident_set(word);
+    const unsigned set = resident_set(slot);
     uint16_t *slots = resident->slots_of_set[set];
     uint64_t best = UINT64_MAX;
 #pragma GCC unroll 8
@@ -86,7 +89,7 @@ void resident_borrow(Resident *resident, Cache l1[2])
                                resident_word(tag - 1, fetch) | time << RESIDENT_TIME_SHIFT);
         }
     }
-    resident->time = RESIDENT_WAYS + 1;
+    resident->time = FIRST_TIME;
 }
 
 /* The slots of a set's lines, least recently used first. Returns their number. */
@@ -107,9 +110,10 @@ static unsigned order_set(const Resident *resident, unsigned set, uint16_t *orde
 
 static uint64_t line_of(uint64_t word)
 {
-    uint64_t upper = (~word & RESIDENT_LINE_MASK) >> 16;
-    uint64_t fold = resident_word(upper << RESIDENT_SLOT_BITS, false);
-    return upper << RESIDENT_SLOT_BITS | ((word ^ fold) & ((1 << RESIDENT_SLOT_BITS) - 1));
+    const uint64_t in_slot = ((uint64_t)RESIDENT_UNUSUAL << RESIDENT_LINE_BITS) - 1;
+    uint64_t upper = (word & 0xffff) << 32 | (word & UINT32_MAX & ~in_slot);
+    uint64_t lower = ((uint64_t)resident_slot(word) << RESIDENT_LINE_BITS) ^ resident_fold(upper);
+    return (upper | (lower & in_slot)) >> RESIDENT_LINE_BITS;
 }
 
 void resident_give_back(Resident *resident, Pool *pool)
@@ -129,16 +133,32 @@ void resident_give_back(Resident *resident, Pool *pool)
     resident->l1 = NULL;
 }
 
+/* Makes each line's time its rank in the set. Only an empty way has time 0, and keeps it. */
+static void rank_set(uint64_t *words, const uint16_t *slots)
+{
+    uint64_t held[RESIDENT_WAYS], all = 0;
+    uint16_t times[RESIDENT_WAYS], ranks[RESIDENT_WAYS] = {0};
+#pragma GCC unroll 8
+    for (unsigned way = 0; way < RESIDENT_WAYS; way++) {
+        all |= held[way] = words[slots[way]];
+        times[way] = (uint16_t)(held[way] >> RESIDENT_TIME_SHIFT);
+    }
+    if (all >> RESIDENT_TIME_SHIFT < FIRST_TIME)
+        return;
+    for (unsigned other = 0; other < RESIDENT_WAYS; other++)
+        for (unsigned way = 0; way < RESIDENT_WAYS; way++)
+            ranks[way] += (times[other] <= times[way]) & (times[other] != 0);
+#pragma GCC unroll 8
+    for (unsigned way = 0; way < RESIDENT_WAYS; way++)
+        words[slots[way]] = (held[way] & RESIDENT_LINE_MASK) | (uint64_t)ranks[way]
+                                                                   << RESIDENT_TIME_SHIFT;
+}
+
 void resident_wind(Resident *resident)
 {
     if (resident->time + CHUNK_ENTRIES < TIME_LIMIT)
         return;
-    for (unsigned set = 0; set < 2 * RESIDENT_SETS; set++) {
-        uint16_t ordered[RESIDENT_WAYS];
-        for (unsigned i = 0, count = order_set(resident, set, ordered); i < count; i++) {
-            uint64_t *word = &resident->words[ordered[i]];
-            *word = (*word & RESIDENT_LINE_MASK) | (uint64_t)(i + 1) << RESIDENT_TIME_SHIFT;
-        }
-    }
-    resident->time = RESIDENT_WAYS + 1;
+    for (unsigned set = 0; set < 2 * RESIDENT_SETS; set++)
+        rank_set(resident->words, resident->slots_of_set[set]);
+    resident->time = FIRST_TIME;
 }

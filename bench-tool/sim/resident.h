@@ -2,7 +2,7 @@
  *
  * Each resident line has a slot in a direct-mapped table, holding a word of
  *
- *     time of last use (19 bits) | upper bits of the line (29) | the slot's own number (16)
+ *     time of last use (16 bits) | the slot's own number (16) | the line's tag (32)
  *
  * so a hit is one compare and one store, and nothing is reordered. Only a miss looks at a set: its
  * victim has the smallest word. A line that loses its slot to another of its set waits in a spare.
@@ -19,21 +19,25 @@ enum {
     RESIDENT_SETS = 64,
     RESIDENT_WAYS = 8,
 
-    RESIDENT_SLOT_BITS = 13, /* for each cache */
-    RESIDENT_TIME_SHIFT = 45,
-    RESIDENT_SPARES = 2 << RESIDENT_SLOT_BITS, /* the first spare's number */
-    /* A word with this bit leads to slots that stay empty, so it is never a plain hit. */
-    RESIDENT_UNUSUAL_BIT = 15,
+    /* A slot's number: these bits from the address, and two flags. */
+    RESIDENT_SLOT_BITS = 14,
+    RESIDENT_UNUSUAL = 1 << RESIDENT_SLOT_BITS, /* these slots stay empty, so none is a plain hit */
+    RESIDENT_FETCH = 2 << RESIDENT_SLOT_BITS,
+    RESIDENT_SPARES = RESIDENT_UNUSUAL | RESIDENT_FETCH, /* the first spare's number */
+
+    RESIDENT_IN_USE = 1 << 16, /* in every tag, as a word of 0 is empty */
+    RESIDENT_SLOT_SHIFT = 32,
+    RESIDENT_TIME_SHIFT = 48,
 };
 
 #define RESIDENT_LINE_MASK ((UINT64_C(1) << RESIDENT_TIME_SHIFT) - 1)
 
 typedef struct {
+    uint64_t words[RESIDENT_SPARES + 2 * RESIDENT_SETS * RESIDENT_WAYS];
     Cache *l1; /* the pair that it stands for, or NULL */
     uint64_t time;
     uint16_t slots_of_set[2 * RESIDENT_SETS][RESIDENT_WAYS] __attribute__((aligned(16)));
     uint8_t spares_in_set[2 * RESIDENT_SETS];
-    uint64_t words[(1 << RESIDENT_UNUSUAL_BIT) + RESIDENT_SPARES];
 } Resident;
 
 bool resident_suits(const Cache l1[2]);
@@ -45,20 +49,31 @@ void resident_give_back(Resident *resident, Pool *pool);
 /* Makes sure that the time will not run out within a chunk. */
 void resident_wind(Resident *resident);
 
-/* A line's word without the time. Folding the upper bits into the slot spreads out arrays that lie
- * a power of two apart. A word of 0 is empty, so the upper bits are stored inverted. */
-static inline uint64_t resident_word(uint64_t line, bool fetch)
+/* Folding higher bits into the slot spreads out arrays that lie a power of two apart. */
+static inline uint32_t resident_fold(uint64_t address)
 {
-    uint64_t upper = line >> RESIDENT_SLOT_BITS;
-    uint64_t fold = ((upper ^ upper >> 7) & 127) << 6;
-    uint64_t slot = ((line ^ fold) & ((1 << RESIDENT_SLOT_BITS) - 1)) | (uint64_t)fetch
-                                                                            << RESIDENT_SLOT_BITS;
-    return (~upper << 16 & RESIDENT_LINE_MASK) | slot;
+    return (uint32_t)address >> 8 & 0xff000;
 }
 
-static inline unsigned resident_set(uint64_t word)
+/* A line's word without the time. The tag has bits 16 to 31 of the address where they are, and bits
+ * 32 to 47 below them. */
+static inline uint64_t resident_word(uint64_t line, bool fetch)
 {
-    return (word & (RESIDENT_SETS - 1)) | (word >> (RESIDENT_SLOT_BITS - 6) & RESIDENT_SETS);
+    uint64_t address = line << RESIDENT_LINE_BITS;
+    uint64_t slot = (address ^ resident_fold(address)) >> RESIDENT_LINE_BITS;
+    slot = (slot & (RESIDENT_UNUSUAL - 1)) | (fetch ? RESIDENT_FETCH : 0);
+    return slot << RESIDENT_SLOT_SHIFT | (address & 0xffff0000) | RESIDENT_IN_USE |
+           (uint16_t)(address >> 32);
+}
+
+static inline uint16_t resident_slot(uint64_t word)
+{
+    return (uint16_t)(word >> RESIDENT_SLOT_SHIFT);
+}
+
+static inline unsigned resident_set(uint16_t slot)
+{
+    return slot % RESIDENT_SETS + slot / RESIDENT_FETCH * RESIDENT_SETS;
 }
 
 /* Uses the line of a word that has its time. Returns true on a miss. */
