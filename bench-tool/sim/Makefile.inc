@@ -33,6 +33,7 @@ sim_sources += \
 	%D%/settings.h \
 	%D%/simulator.c \
 	%D%/simulator.h \
+	%D%/stream.h \
 	%D%/trace.h \
 	%D%/unit.h \
 	%D%/unit_list.c \

@@ -29,6 +29,15 @@ void simulator_select(Simulator *simulator, Machine *machine)
         hierarchy_init(&machine->caches, simulator->pool, &simulator->geometries);
 }
 
+/* Adds to a counted metric on behalf of the entry at `position` in the chunk being run. */
+static void book(Simulator *simulator, size_t position, Centre centre, Metric metric,
+                 uint64_t amount)
+{
+    ledger_row(&simulator->by_centre, centre)[metric] += amount;
+    if (simulator->call_tree)
+        ledger_row(&simulator->by_node, simulator->node_of_entry[position])[metric] += amount;
+}
+
 static void book_allocations(Simulator *simulator, const Entry *entries, size_t count)
 {
     for (size_t at = 0; at < count; at++) {
@@ -39,8 +48,8 @@ static void book_allocations(Simulator *simulator, const Entry *entries, size_t 
             simulator->operand = payload;
         } else if (note_kind(entries[at]) == NOTE_ALLOCATION) {
             Centre centre = (Centre)simulator->operand;
-            simulator_book(simulator, at, centre, METRIC_ALLOCATIONS, 1);
-            simulator_book(simulator, at, centre, METRIC_ALLOCATED_BYTES, payload);
+            book(simulator, at, centre, METRIC_ALLOCATIONS, 1);
+            book(simulator, at, centre, METRIC_ALLOCATED_BYTES, payload);
         }
     }
 }
@@ -66,27 +75,30 @@ static inline void book_misses(Simulator *simulator, Ledger *ledger, const uint3
     }
 }
 
-static void run_models(Simulator *simulator, const Entry *entries, size_t count, bool placed)
+static Chunk chunk_of(const Simulator *simulator, const Entry *entries, size_t count)
 {
     const Program *program = simulator->program;
-    Chunk chunk = {entries, count, program->sites,
+    return (Chunk){entries, count, program->sites,
                    simulator->layout ? no_shift : program->window_shift};
-    if (simulator->layout && !placed) {
-        layout_place(simulator->layout, program, entries, count, simulator->placed);
-        chunk.entries = simulator->placed;
-    }
+}
+
+static bool runs_models(const Simulator *simulator)
+{
+    return simulator->machine && simulator->run_caches;
+}
+
+static void run_caches(Simulator *simulator, const Chunk *chunk)
+{
     Cache *l1 = simulator->machine->caches.l1;
-    simulator->entries_on_machine += count;
+    simulator->entries_on_machine += chunk->count;
     if (!simulator->resident.l1 && simulator->entries_on_machine > ENTRIES_WORTH_BORROWING &&
         resident_suits(l1))
         resident_borrow(&simulator->resident, l1);
     size_t misses = simulator->run_caches(&simulator->machine->caches, &simulator->resident,
-                                          simulator->pool, &chunk, simulator->misses);
+                                          simulator->pool, chunk, simulator->misses);
     book_misses(simulator, &simulator->by_centre, NULL, misses);
     if (simulator->call_tree)
         book_misses(simulator, &simulator->by_node, simulator->node_of_entry, misses);
-    if (simulator->processor)
-        simulator->processor(simulator, simulator->machine, &chunk, entries);
 }
 
 static void follow_notes(Layout *layout, const Entry *entries, size_t count)
@@ -96,17 +108,44 @@ static void follow_notes(Layout *layout, const Entry *entries, size_t count)
             layout_follow(layout, entries[at]);
 }
 
-static void run_chunk(Simulator *simulator, const Entry *entries, size_t count, bool placed)
+/* Returns the entries for the second stage: `real`, or `placed` if the layout pin wrote them. */
+static const Entry *prepare(Simulator *simulator, const Entry *real, size_t count, Entry *placed,
+                            void *plan)
+{
+    if (!runs_models(simulator)) {
+        if (simulator->layout)
+            follow_notes(simulator->layout, real, count);
+        return real;
+    }
+    if (simulator->layout)
+        layout_place(simulator->layout, simulator->program, real, count, placed);
+    const Chunk chunk = chunk_of(simulator, simulator->layout ? placed : real, count);
+    if (simulator->processor)
+        simulator->processor->plan(&chunk, real, plan);
+    return chunk.entries;
+}
+
+void simulator_prepare(Simulator *simulator, Entry *entries, size_t count, void *plan)
+{
+    const Entry *real = entries;
+    if (simulator->processor && simulator->layout)
+        real = __builtin_memcpy(simulator->copy, entries, count * sizeof *entries);
+    prepare(simulator, real, count, entries, plan);
+}
+
+void simulator_finish(Simulator *simulator, const Entry *entries, size_t count, void *plan)
 {
     if (simulator->call_tree)
         call_tree_walk(simulator->call_tree, simulator->program, entries, count,
                        &simulator->by_node, simulator->node_of_entry);
     if (simulator->counts_allocations)
         book_allocations(simulator, entries, count);
-    if (simulator->machine && simulator->run_caches)
-        run_models(simulator, entries, count, placed);
-    else if (simulator->layout && !placed)
-        follow_notes(simulator->layout, entries, count);
+    if (!runs_models(simulator))
+        return;
+    const Chunk chunk = chunk_of(simulator, entries, count);
+    run_caches(simulator, &chunk);
+    if (simulator->processor)
+        simulator->processor->run(&chunk, plan);
 }
 
 static bool begins_chunk(const Program *program, Entry entry)
@@ -116,33 +155,21 @@ static bool begins_chunk(const Program *program, Entry entry)
     return entry_is_note(entry) && note_kind(entry) != NOTE_SKIPPED;
 }
 
-static void run_chunks(Simulator *simulator, const Entry *entries, size_t count, bool placed)
+size_t simulator_chunk_length(const Simulator *simulator, const Entry *entries, size_t count)
 {
-    while (count > 0) {
-        size_t taken = count;
-        if (taken > CHUNK_ENTRIES)
-            for (taken = CHUNK_ENTRIES; !begins_chunk(simulator->program, entries[taken]);)
-                taken--;
-        run_chunk(simulator, entries, taken, placed);
-        entries += taken;
-        count -= taken;
-    }
+    if (count <= CHUNK_ENTRIES)
+        return count;
+    size_t length = CHUNK_ENTRIES;
+    while (!begins_chunk(simulator->program, entries[length]))
+        length--;
+    return length;
 }
 
 void simulator_run(Simulator *simulator, const Entry *entries, size_t count)
 {
-    run_chunks(simulator, entries, count, false);
-}
-
-void simulator_place(Simulator *simulator, Entry *entries, size_t count)
-{
-    if (simulator->machine)
-        layout_place(simulator->layout, simulator->program, entries, count, entries);
-    else
-        follow_notes(simulator->layout, entries, count);
-}
-
-void simulator_run_placed(Simulator *simulator, const Entry *entries, size_t count)
-{
-    run_chunks(simulator, entries, count, true);
+    for (size_t length; count > 0; entries += length, count -= length) {
+        length = simulator_chunk_length(simulator, entries, count);
+        simulator_finish(simulator, prepare(simulator, entries, length, simulator->copy, NULL),
+                         length, NULL);
+    }
 }

@@ -13,38 +13,41 @@ typedef struct {
     void *processor; /* belongs to the Processor */
 } Machine;
 
-typedef struct Simulator Simulator;
-
-/* A model of time, run on each chunk after the caches. `real` holds the chunk's entries as they
- * were before the layout pin. It adds its metrics with simulator_book(). */
-typedef void Processor(Simulator *simulator, Machine *machine, const Chunk *chunk,
-                       const Entry *real);
+/* A model of time. It plans each chunk in the simulator's first stage, and runs it in the second.
+ * `plan` has `plan_bytes` to carry what it found; it is NULL if the run follows at once. */
+typedef struct {
+    size_t plan_bytes;
+    /* `real` holds the chunk's entries as they were before the layout pin. */
+    void (*plan)(const Chunk *chunk, const Entry *real, void *plan);
+    void (*run)(const Chunk *chunk, void *plan);
+} Processor;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the cores off one line
-struct Simulator {
+typedef struct {
     /* Set by the caller before simulator_init(). What is NULL is left out. */
-    Pool *pool;
+    Pool *preparing_pool, *pool; /* of each stage */
     const Program *program;
     Geometries geometries;
     HierarchyRun *run_caches;
     Layout *layout;
     CallTree *call_tree;
-    Processor *processor;
+    const Processor *processor;
     bool counts_allocations;
 
-    /* From here on it is written as it runs, perhaps on another core than reads the above. */
-    _Alignas(64)
-        Ledger by_centre; /* what the models found; the segments' own work is counted elsewhere */
-    Ledger by_node;       /* everything, with a call tree */
-
     Machine *machine;
+
+    /* The first stage's. */
+    _Alignas(64) Entry copy[CHUNK_ENTRIES];
+
+    /* The second stage's. */
+    Ledger by_centre; /* what the models found; the segments' own work is counted elsewhere */
+    Ledger by_node;   /* everything, with a call tree */
     size_t entries_on_machine; /* since it was selected */
     Resident resident;
     uint64_t operand;
-    Entry placed[CHUNK_ENTRIES];
     Miss misses[CHUNK_ENTRIES];
     uint32_t node_of_entry[CHUNK_ENTRIES + NODES_AT_ONCE];
-};
+} Simulator;
 
 void simulator_init(Simulator *simulator);
 
@@ -54,23 +57,10 @@ void simulator_select(Simulator *simulator, Machine *machine);
 /* Runs whole segments and the notes between them. */
 void simulator_run(Simulator *simulator, const Entry *entries, size_t count);
 
-/* Or in two stages, which may work on different stretches of the trace at once, each in order. The
- * first rewrites the entries where they lie, and takes memory only from the layout's own pool. */
-static inline bool simulator_has_stages(const Simulator *simulator)
-{
-    return simulator->layout && !simulator->processor;
-}
-
-void simulator_place(Simulator *simulator, Entry *entries, size_t count);
-void simulator_run_placed(Simulator *simulator, const Entry *entries, size_t count);
-
-/* Adds to a counted metric on behalf of the entry at `position` in the chunk being run. */
-static inline void simulator_book(Simulator *simulator, size_t position, Centre centre,
-                                  Metric metric, uint64_t amount)
-{
-    ledger_row(&simulator->by_centre, centre)[metric] += amount;
-    if (simulator->call_tree)
-        ledger_row(&simulator->by_node, simulator->node_of_entry[position])[metric] += amount;
-}
+/* Or a chunk at a time, in two stages. Each takes the chunks in order, and they may work at once.
+ * The first, for the layout pin and the processor's plan, rewrites the entries where they lie. */
+size_t simulator_chunk_length(const Simulator *simulator, const Entry *entries, size_t count);
+void simulator_prepare(Simulator *simulator, Entry *entries, size_t count, void *plan);
+void simulator_finish(Simulator *simulator, const Entry *entries, size_t count, void *plan);
 
 #endif

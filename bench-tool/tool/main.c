@@ -40,6 +40,7 @@ static void start_simulator(void)
 {
     static CallTree call_tree;
     simulator.pool = &worker_pool;
+    simulator.preparing_pool = &worker_preparing_pool;
     simulator.program = &program;
     simulator.geometries = options.geometries;
     simulator.run_caches = options.sim == SIM_NONE ? NULL : fastest_hierarchy();

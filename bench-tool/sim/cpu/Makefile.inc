@@ -13,8 +13,9 @@ sim_sources += \
 	%D%/pages.c \
 	%D%/pages.h \
 	%D%/parameters.h \
-	%D%/plan.c \
 	%D%/plan.h \
+	%D%/planner.c \
+	%D%/planner.h \
 	%D%/predictor.c \
 	%D%/predictor.h \
 	%D%/steering.c \

@@ -27,20 +27,20 @@ APART Ticks access_slowly(Core *core, size_t position, Ticks dispatch, Ticks hit
 {
     const Entry *entry = &core->chunk->entries[position];
     unsigned distance = entry_distance(*entry);
+    uint16_t *line = &core->plan->lines[position];
+    const Detour *detour = &core->plan->detours[*line - FIRST_DETOUR];
     Request request = {
         .line = entry_address(*entry) / LINE_BYTES,
         .instruction = (uint32_t)entry_address(*(entry - distance)) + distance,
-        .node = core->serials[position],
+        .node = detour->serial,
         .dispatch = dispatch,
         .issue = store ? hit : hit - L1_LATENCY,
     };
-    /* A store that follows its instruction's load must not miss again. */
-    uint16_t *first = &core->plan.lines[position], *second = &core->plan.second_lines[position];
-    Ticks done = later(hit, reach_line(core, &request, *first, store));
+    Ticks done = later(hit, reach_line(core, &request, detour->first, store));
     request.line++;
-    if (*first & LINE_STRADDLED)
-        done = later(done, reach_line(core, &request, *second, store));
-    *first %= L1_LINES;
+    if (detour->second != NO_SECOND_LINE)
+        done = later(done, reach_line(core, &request, detour->second, store));
+    *line = detour->first % L1_LINES; /* a store that follows its instruction's load will hit */
     if (done - hit > core->missing) {
         core->missing = done - hit;
         core->missed = position;
@@ -63,7 +63,7 @@ INLINE uint64_t word_of(Entry entry)
 INLINE Ticks load(Core *core, const Task *task, Entry entry, size_t position, Ticks start,
                   Ticks issue)
 {
-    unsigned line = core->plan.lines[position];
+    unsigned line = core->plan->lines[position];
     Ticks done = issue + L1_LATENCY;
     if (!RARELY(line >= L1_LINES))
         done = later(done, core->arrivals[line]);
@@ -88,7 +88,7 @@ APART void store_more_words(Core *core, Entry entry, Ticks issue)
 
 INLINE Ticks store(Core *core, Entry entry, size_t position, Ticks start, Ticks issue)
 {
-    unsigned line = core->plan.lines[position];
+    unsigned line = core->plan->lines[position];
     if (RARELY(line == LINE_SKIPPED))
         return issue;
     /* The layout pin gives all of the allocator's own words one address. */

@@ -31,9 +31,10 @@ void core_restart(Core *core, Simulator *simulator, Machine *machine)
         machine->processor = new_learned(simulator->pool);
     core->learned = machine->processor;
     if (simulator->layout)
-        simulator->layout->serials = core->serials;
+        simulator->layout->serials = core->planner.serials;
     core->tally = (Tally){.simulator = simulator, .fractions = core->learned->fractions};
-    steering_restart(&core->steering, &core->learned->predictor, simulator->pool);
+    planner_restart(&core->planner, simulator->program, simulator->preparing_pool,
+                    &core->learned->foresight);
     Ticks now = core->clocks.retire + LONG_AGO;
     core->clocks = (Clocks){.dispatch = now, .retire = now};
     core->window_at_string = UINT64_MAX;
@@ -85,7 +86,7 @@ INLINE Ticks steer(Core *core, Clocks *clocks, uint32_t gap)
 
 void core_settle(Core *core, uint64_t address)
 {
-    steer(core, &core->clocks, steering_settle(&core->steering, address));
+    steer(core, &core->clocks, steering_settle(&core->planner.steering, address));
     book_waiting(core);
 }
 
@@ -207,7 +208,7 @@ INLINE Ticks retire(Core *core, Clocks *clocks, const Block *block, Ticks done, 
 
 APART void run_turns(Core *core)
 {
-    const Plan *plan = &core->plan;
+    const Plan *plan = core->plan;
     const Entry *entries = core->chunk->entries;
     const uint16_t *code_miss = plan->code_misses;
     Clocks clocks = core->clocks;
@@ -232,11 +233,27 @@ APART void run_turns(Core *core)
     core->clocks = clocks;
 }
 
-void core_run(Core *core, const Chunk *chunk, const Entry *real)
+/* Has the host fetch what the chunk's blocks and misses will read. */
+static void look_ahead(const Memory *memory, const Chunk *chunk, const Plan *plan)
+{
+    for (size_t i = 0; i < plan->turn_count; i++)
+        __builtin_prefetch(plan->turns[i].block->tasks);
+    for (size_t i = 0; i < plan->code_miss_count; i++)
+        memory_expect(memory, code_line(chunk, plan->code_misses[i]));
+    for (size_t i = 0; i < plan->detour_count; i++)
+        memory_expect(memory,
+                      entry_address(chunk->entries[plan->detours[i].position]) / LINE_BYTES);
+}
+
+void core_run(Core *core, const Chunk *chunk, Plan *plan)
 {
     core->chunk = chunk;
-    core->real = real;
-    plan_chunk(&core->plan, core->tally.simulator, &core->learned->memory, chunk);
-    steering_follow(&core->steering, &core->plan);
+    core->plan = plan;
+    look_ahead(&core->learned->memory, chunk, plan);
     run_turns(core);
+    for (size_t i = 0; i < plan->fault_count; i++) {
+        Origin origin = origin_at(core, plan->faults[i]);
+        tally_count(&core->tally, origin, METRIC_PAGE_FAULTS, 1);
+        tally_time(&core->tally, origin, METRIC_KERNEL_CYCLES, PAGE_FAULT);
+    }
 }

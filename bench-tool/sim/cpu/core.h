@@ -7,16 +7,15 @@
 #ifndef BG_SIM_CPU_CORE_H
 #define BG_SIM_CPU_CORE_H
 
-#include "sim/cpu/steering.h"
+#include "sim/cpu/memory.h"
+#include "sim/cpu/planner.h"
 #include "sim/cpu/tally.h"
 
 /* What an outermost region has for itself. It starts small, and grows with what it learns. */
 typedef struct {
     Memory memory;
-    Predictor predictor;
     uint32_t fractions[PART_COUNT];
-    uint32_t heap_pages; /* fresh pages of the heap that it touched */
-    bool grew_heap;
+    _Alignas(STREAM_LINE) Foresight foresight;
 } Learned;
 
 /* The last store to an aligned word. */
@@ -50,28 +49,23 @@ typedef struct {
     uint64_t window_at_string;
 
     Learned *learned;
-    Steering steering;
     Tally tally;
     Origin origin; /* of the last block's last instruction */
 
     /* Of the chunk being run. */
     const Chunk *chunk;
-    const Entry *real;
+    Plan *plan;
     Ticks missing; /* how much later than a hit the block's latest miss was done */
     size_t missed; /* its position */
-    Plan plan;
 
-    /* The layout pin lines heap blocks up in order of first use, which would make every walk
-     * through them look sequential. The order of allocation is as stable, and tells what really
-     * lies next. */
-    uint32_t serials[CHUNK_ENTRIES];
+    _Alignas(STREAM_LINE) Planner planner;
 } Core;
 
 /* Empties the pipeline, and runs what follows with this machine's caches and predictors. */
 void core_restart(Core *core, Simulator *simulator, Machine *machine);
 
-/* Times a chunk. `real` holds its entries as they were before the layout pin. */
-void core_run(Core *core, const Chunk *chunk, const Entry *real);
+/* Times a chunk by the plan that `core->planner` made of it, and uses the plan up. */
+void core_run(Core *core, const Chunk *chunk, Plan *plan);
 
 /* Settles the last branch now: the program goes on at `address`. */
 void core_settle(Core *core, uint64_t address);

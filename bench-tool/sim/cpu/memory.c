@@ -9,8 +9,6 @@ static const struct {
 
 void memory_init(Memory *memory, Pool *pool)
 {
-    first_level_init(&memory->code, pool);
-    first_level_init(&memory->data, pool);
     cache_init(&memory->l2, pool, (Geometry){L2_BYTES, L2_WAYS, LINE_BYTES});
     cache_init(&memory->l3, pool, (Geometry){L3_BYTES, L3_WAYS, LINE_BYTES});
     cache_init(&memory->tlb1, pool, (Geometry){TLB1_PAGES, TLB_WAYS, 1});

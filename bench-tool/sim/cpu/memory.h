@@ -4,7 +4,7 @@
 #define BG_SIM_CPU_MEMORY_H
 
 #include "sim/cache.h"
-#include "sim/cpu/first_level.h"
+#include "sim/cpu/parameters.h"
 
 typedef enum { LEVEL_L2, LEVEL_L3, LEVEL_RAM, LEVEL_COUNT } Level;
 
@@ -19,7 +19,6 @@ typedef struct {
 
 /* What a region keeps from one entry to the next. */
 typedef struct {
-    FirstLevel code, data;
     Cache l2, l3, tlb1, tlb2;
     Tracker by_instruction[STRIDE_TRACKERS], by_page[PAGE_TRACKERS];
     uint64_t last_code_miss;

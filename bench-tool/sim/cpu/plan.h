@@ -1,31 +1,18 @@
 /* All that can be known of a chunk without knowing the time: its blocks, which fetches and accesses
- * miss the first level, and which branches are mispredicted.
- *
- * Each is found in a short loop of its own, which the host runs far faster than one loop for all.
- * Nothing that the loops share has an order, so results do not depend on where chunks are cut. */
+ * miss the first level, which branches are mispredicted and which pages are fresh. One core may
+ * plan a chunk while another times an earlier one. */
 #ifndef BG_SIM_CPU_PLAN_H
 #define BG_SIM_CPU_PLAN_H
 
 #include "sim/cpu/block.h"
-#include "sim/cpu/memory.h"
-#include "sim/simulator.h"
+#include "sim/cpu/first_level.h"
+#include "sim/hierarchy.h"
+#include "sim/stream.h"
 
 #define RARELY(condition) __builtin_expect((condition) != 0, 0)
 
-/* Beside a place and LINE_MISSED, in Plan.lines. */
-enum { LINE_STRADDLED = 2 * LINE_MISSED, LINE_SKIPPED = 4 * LINE_MISSED };
-
 /* In Turn.gap. */
 enum { MISPREDICTED = 1 };
-
-enum { SPAN = 64 };
-
-/* Runs the statement that follows with `at` set to the position of each bit in `masks`. */
-#define FOR_EACH_POSITION(at, masks, count)                                       \
-    for (size_t first = 0, at; first < (count); first += SPAN)                    \
-        for (uint64_t left = (masks)[first / SPAN];                               \
-             left != 0 && ((at) = first + (unsigned)__builtin_ctzll(left), true); \
-             left &= left - 1)
 
 /* One run of a block. */
 typedef struct {
@@ -34,21 +21,38 @@ typedef struct {
     uint32_t gap;      /* how soon it can follow the last taken branch; 0 if it needs no jump */
 } Turn;
 
+enum { NO_SECOND_LINE = UINT16_MAX };
+
+/* An access that misses the first level, or lies in two lines. */
 typedef struct {
-    Turn turns[CHUNK_ENTRIES + 1]; /* the one after the last has only a position, the chunk's end */
-    size_t turn_count;
-    uint64_t fetches[CHUNK_ENTRIES / SPAN], others[CHUNK_ENTRIES / SPAN]; /* a bit for each entry */
-    uint16_t code_misses[CHUNK_ENTRIES + 1]; /* positions, up to the chunk's end */
+    uint16_t position;
+    uint16_t first, second; /* what first_level_touch() gave for each line */
+    uint32_t serial;        /* of the small heap block that it touched, or 0 */
+} Detour;
 
-    /* By position: what first_level_touch() gave for an access, and for its second line. */
-    uint16_t lines[CHUNK_ENTRIES], second_lines[CHUNK_ENTRIES];
+/* In Plan.lines, beyond the places of the first level. */
+enum { LINE_SKIPPED = L1_LINES, FIRST_DETOUR };
 
-    Block **block_of_site;
-    size_t site_capacity;
+#define PLAN_LIST _Alignas(STREAM_LINE)
+
+typedef struct {
+    size_t turn_count, code_miss_count, detour_count, fault_count;
+    PLAN_LIST Turn turns[CHUNK_ENTRIES + 1]; /* and one whose position is the chunk's end */
+    PLAN_LIST uint16_t code_misses[CHUNK_ENTRIES + 1]; /* positions, and then that end */
+    PLAN_LIST uint16_t lines[CHUNK_ENTRIES];           /* of each access, by position */
+    PLAN_LIST Detour detours[CHUNK_ENTRIES];
+    PLAN_LIST uint16_t faults[CHUNK_ENTRIES]; /* positions */
 } Plan;
 
-/* Fills in all but the gaps. */
-void plan_chunk(Plan *plan, const Simulator *simulator, Memory *memory, const Chunk *chunk);
+/* Copies what is in use, for another core. */
+static inline void plan_send(Plan *to, const Plan *plan, const Chunk *chunk)
+{
+    stream_copy(to, plan, offsetof(Plan, turns) + (plan->turn_count + 1) * sizeof(Turn));
+    stream_copy(to->code_misses, plan->code_misses, (plan->code_miss_count + 1) * sizeof(uint16_t));
+    stream_copy(to->lines, plan->lines, chunk->count * sizeof(uint16_t));
+    stream_copy(to->detours, plan->detours, plan->detour_count * sizeof(Detour));
+    stream_copy(to->faults, plan->faults, plan->fault_count * sizeof(uint16_t));
+}
 
 static inline uint64_t code_line(const Chunk *chunk, size_t position)
 {

@@ -53,7 +53,6 @@ void steering_follow(Steering *steering, Plan *plan)
             if (last && last->stamp != predictor->stamp)
                 find_branch(steering, last);
         }
-        __builtin_prefetch(block->tasks + 1);
         /* Two targets may run into one branch, but then they differ in length. */
         uint32_t target = block->branch->name + 2 * block->room[0];
         turn->gap =

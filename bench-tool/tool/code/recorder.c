@@ -9,14 +9,13 @@
 #include "tool/regions/scope.h"
 
 enum {
-    /* What this thread simulates itself should stay in its cache. What goes to the worker should be
-     * worth waking it for, so it goes only when regions have not changed for a while. */
-    OWN_BATCH = 8192,
-    WORKER_BATCH = 65536,
-    OWN_BATCHES_FIRST = 16,
+    /* The buffer stays in this core's cache. The margin is for what runs before the next check. */
+    BUFFER_LIMIT = 4 * CHUNK_ENTRIES - 64,
+    /* The worker is worth waking only when regions have not changed for a while. */
+    OWN_BUFFERS_FIRST = 32,
 
     QUANTUM = 100000, /* the most blocks that run before the tool hears of it */
-    BUFFER_ENTRIES = 2 * WORKER_BATCH + QUANTUM * (UNCHECKED_STATEMENTS + 4),
+    BUFFER_ENTRIES = 32 * BUFFER_LIMIT + QUANTUM * (UNCHECKED_STATEMENTS + 4),
 
     /* Turning tracing off and on again translates everything twice. It is turned off only when the
      * idle tracing has cost about as much. */
@@ -24,8 +23,8 @@ enum {
     IDLE_BLOCKS_PER_TRANSLATION = 10000,
 };
 
-static Entry *buffers[WORKER_BATCHES];
-static UInt buffer_in_use, batches_since_drain;
+static Entry *buffer;
+static UInt buffers_since_drain;
 static Bool tracing;
 static ULong translations, last_needed;
 
@@ -39,18 +38,10 @@ Bool recorder_is_tracing(void)
     return tracing;
 }
 
-static void begin_batch(UInt buffer, UInt entries)
-{
-    if (!buffers[buffer])
-        buffers[buffer] = memory_map(BUFFER_ENTRIES * sizeof(Entry));
-    buffer_in_use = buffer;
-    shared.trace_next = buffers[buffer];
-    shared.trace_limit = buffers[buffer] + entries;
-}
-
 void recorder_start(void)
 {
-    begin_batch(0, OWN_BATCH);
+    shared.trace_next = buffer = memory_map(BUFFER_ENTRIES * sizeof(Entry));
+    shared.trace_limit = buffer + BUFFER_LIMIT;
     tracing = recorder_may_switch() ? scope_any_measured()
                                     : options.sim != SIM_NONE || options.detail == DETAIL_STACKS;
 }
@@ -77,39 +68,39 @@ void recorder_retranslate(void)
     shared.must_retranslate = False;
 }
 
-static SizeT entries_written(void)
+/* Returns how many entries it had. */
+static SizeT empty_buffer(void)
 {
-    return (SizeT)(shared.trace_next - buffers[buffer_in_use]);
+    SizeT count = (SizeT)(shared.trace_next - buffer);
+    shared.trace_next = buffer;
+    return count;
 }
 
 static void simulate_here(void)
 {
-    worker_wait(0);
-    simulator_run(&simulator, buffers[buffer_in_use], entries_written());
-    begin_batch(0, OWN_BATCH);
+    worker_wait();
+    simulator_run(&simulator, buffer, empty_buffer());
 }
 
 void recorder_hand_over(void)
 {
-    if (batches_since_drain < OWN_BATCHES_FIRST || !worker_available()) {
-        batches_since_drain++;
+    if (buffers_since_drain < OWN_BUFFERS_FIRST || !worker_available()) {
+        buffers_since_drain++;
         simulate_here();
-        return;
+    } else {
+        worker_give(buffer, empty_buffer());
     }
-    worker_submit(buffers[buffer_in_use], entries_written());
-    worker_wait(WORKER_BATCHES - 1);
-    begin_batch((buffer_in_use + 1) % WORKER_BATCHES, WORKER_BATCH);
 }
 
 void recorder_wait(void)
 {
-    worker_wait(0);
+    worker_wait();
 }
 
 void recorder_drain(void)
 {
     simulate_here();
-    batches_since_drain = 0;
+    buffers_since_drain = 0;
 }
 
 void recorder_note(NoteKind kind, ULong payload)

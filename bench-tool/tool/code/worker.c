@@ -1,8 +1,7 @@
-/* A queue of batches, two stages that either thread may take, and a futex for each side to sleep
- * on.
- */
+/* A queue of batches, two stages that either thread may take, and a futex for each to sleep on. */
 #include "tool/code/worker.h"
 
+#include "sim/stream.h"
 #include "tool/arch.h"
 #include "tool/memory.h"
 #include "tool/options.h"
@@ -10,29 +9,36 @@
 
 #include <stdatomic.h>
 
-enum { STACK_BYTES = 1 << 20 };
+enum {
+    STACK_BYTES = 1 << 20,
+    BATCHES = 16,
+    CHUNKS_IN_BATCH = 32,
+    /* Waking a thread takes as long as simulating some chunks, so it is woken for many batches. */
+    WORTH_WAKING = BATCHES / 2,
+};
 
 /* One side sleeps on it, and the other rings. */
 typedef struct {
     atomic_uint rings, asleep;
-} __attribute__((aligned(64))) Bell;
+} __attribute__((aligned(STREAM_LINE))) Bell;
 
 typedef struct {
-    Entry *entries;
-    SizeT count;
+    Entry chunks[CHUNKS_IN_BATCH][CHUNK_ENTRIES];
+    _Alignas(STREAM_LINE) UShort lengths[CHUNKS_IN_BATCH];
+    UInt count;
 } Batch;
 
 /* Whichever thread sets `busy` takes the next batch through the stage. */
 typedef struct {
     atomic_uint done;
     atomic_bool busy;
-} Stage;
+} __attribute__((aligned(STREAM_LINE))) Stage;
 
 static struct {
     Bell for_worker, for_program;
-    Batch batches[WORKER_BATCHES];
+    Stage preparing, finishing;
     atomic_uint submitted;
-    Stage placing, simulating;
+    atomic_uint awaited; /* how few batches must be unfinished for the program to go on */
 
     /* Only the program's thread may map memory. The worker asks, and waits. */
     atomic_bool has_errand;
@@ -44,7 +50,9 @@ static struct {
 } queue;
 
 static Bool refused;
-static UChar *stack;
+static UChar *stack, *plans;
+static Batch *batches;
+static UInt chunks_given; /* in the batch after those submitted */
 
 static void futex(void *word, UWord operation, UWord value)
 {
@@ -106,53 +114,71 @@ static void unmap_pages(void *pages, size_t bytes)
     have_done(pages, bytes);
 }
 
-Pool worker_pool = {.map = map_pages, .unmap = unmap_pages};
-Pool worker_layout_pool = {.map = map_pages, .unmap = unmap_pages};
+Pool worker_preparing_pool
+    __attribute__((aligned(STREAM_LINE))) = {.map = map_pages, .unmap = unmap_pages};
+Pool worker_pool __attribute__((aligned(STREAM_LINE))) = {.map = map_pages, .unmap = unmap_pages};
 
-static void place(Batch batch)
+static void *plan_of(UInt batch, UInt chunk)
 {
-    if (simulator_has_stages(&simulator))
-        simulator_place(&simulator, batch.entries, batch.count);
+    return plans ? plans + (batch * CHUNKS_IN_BATCH + chunk) * simulator.processor->plan_bytes
+                 : NULL;
 }
 
-static void simulate(Batch batch)
+static void prepare(UInt index)
 {
-    if (simulator_has_stages(&simulator))
-        simulator_run_placed(&simulator, batch.entries, batch.count);
-    else
-        simulator_run(&simulator, batch.entries, batch.count);
+    Batch *batch = &batches[index];
+    for (UInt i = 0; i < batch->count; i++)
+        simulator_prepare(&simulator, batch->chunks[i], batch->lengths[i], plan_of(index, i));
+    stream_flush();
+}
+
+static void finish(UInt index)
+{
+    const Batch *batch = &batches[index];
+    for (UInt i = 0; i < batch->count; i++)
+        simulator_finish(&simulator, batch->chunks[i], batch->lengths[i], plan_of(index, i));
 }
 
 /* False if no batch is ready for the stage, or the other thread is at one. */
-static Bool advance(Stage *stage, const atomic_uint *ready, void (*run)(Batch))
+static Bool advance(Stage *stage, const atomic_uint *ready, void (*run)(UInt))
 {
     if (stage->done == *ready || atomic_exchange(&stage->busy, True))
         return False;
     if (stage->done != *ready) {
-        run(queue.batches[stage->done % WORKER_BATCHES]);
+        run(stage->done % BATCHES);
         stage->done++;
     }
     stage->busy = False;
     return True;
 }
 
-static Bool place_next(void)
+static Bool prepare_next(void)
 {
-    return advance(&queue.placing, &queue.submitted, place);
+    return advance(&queue.preparing, &queue.submitted, prepare);
 }
 
-static Bool simulate_next(void)
+static Bool finish_next(void)
 {
-    return advance(&queue.simulating, &queue.placing.done, simulate);
+    return advance(&queue.finishing, &queue.preparing.done, finish);
+}
+
+static UInt unfinished(void)
+{
+    return queue.submitted - queue.finishing.done;
 }
 
 static Word work(UNUSED void *argument)
 {
     for (UInt rings = queue.for_worker.rings; !queue.dismissed; rings = queue.for_worker.rings) {
-        if (simulate_next() || place_next())
-            ring(&queue.for_program);
-        else
+        if (finish_next()) {
+            if (unfinished() <= queue.awaited)
+                ring(&queue.for_program);
+        } else if (prepare_next()) {
+            if (queue.preparing.done != queue.submitted)
+                ring(&queue.for_program);
+        } else {
             sleep_on(&queue.for_worker, rings);
+        }
     }
     return 0;
 }
@@ -182,6 +208,9 @@ static Bool start_thread(void)
                         VKI_CLONE_CHILD_CLEARTID;
     if (!stack) {
         stack = memory_map(STACK_BYTES);
+        batches = memory_map(BATCHES * sizeof(Batch));
+        if (simulator.processor)
+            plans = memory_map(simulator.processor->plan_bytes * BATCHES * CHUNKS_IN_BATCH);
         VG_(atfork)(NULL, NULL, forget_thread);
     }
     return (Word)CORE_CLONE(work, stack + STACK_BYTES - 64, flags, NULL, &queue.thread_id,
@@ -195,30 +224,56 @@ Bool worker_available(void)
     return !refused;
 }
 
-void worker_submit(Entry *entries, SizeT count)
-{
-    queue.batches[queue.submitted % WORKER_BATCHES] = (Batch){entries, count};
-    queue.submitted++;
-    serve_errand();
-    ring(&queue.for_worker);
-}
-
 /* Taking the first stage leaves the second to the worker, so both threads stay busy. */
-void worker_wait(UInt unfinished)
+static void wait_for(UInt awaited)
 {
-    for (UInt rings = queue.for_program.rings; queue.submitted - queue.simulating.done > unfinished;
+    queue.awaited = awaited;
+    for (UInt rings = queue.for_program.rings; unfinished() > awaited;
          rings = queue.for_program.rings) {
         serve_errand();
-        if (place_next() || simulate_next())
+        if (prepare_next() || finish_next())
             ring(&queue.for_worker);
         else
             sleep_on(&queue.for_program, rings);
     }
 }
 
+static void submit(void)
+{
+    batches[queue.submitted % BATCHES].count = chunks_given;
+    chunks_given = 0;
+    stream_flush();
+    queue.submitted++;
+    serve_errand();
+    if (unfinished() >= WORTH_WAKING)
+        ring(&queue.for_worker);
+    if (unfinished() == BATCHES)
+        wait_for(BATCHES - WORTH_WAKING);
+}
+
+void worker_give(const Entry *entries, SizeT count)
+{
+    for (SizeT length; count > 0; entries += length, count -= length) {
+        Batch *batch = &batches[queue.submitted % BATCHES];
+        length = simulator_chunk_length(&simulator, entries, count);
+        stream_copy(batch->chunks[chunks_given], entries, length * sizeof(Entry));
+        batch->lengths[chunks_given++] = (UShort)length;
+        if (chunks_given == CHUNKS_IN_BATCH)
+            submit();
+    }
+}
+
+void worker_wait(void)
+{
+    if (chunks_given > 0)
+        submit();
+    if (unfinished() > 0)
+        wait_for(0);
+}
+
 void worker_dismiss(void)
 {
-    worker_wait(0);
+    worker_wait();
     refused = True;
     Int id = queue.thread_id;
     if (id == 0)

@@ -1,5 +1,4 @@
-/* Simulates batches of the trace on a second core, in order, so the results are the same without
- * it.
+/* Simulates the trace on a second core, in order, so the results are the same without it.
  *
  * The worker is a thread that Valgrind's core knows nothing of, and must call nothing of the core.
  * Neither side ever spins: rather than wait, the program's thread does what is left to do. */
@@ -10,19 +9,17 @@
 #include "sim/trace.h"
 #include "tool/core.h"
 
-enum { WORKER_BATCHES = 4 };
-
 /* For the simulator's two stages, whichever thread runs them. */
-extern Pool worker_pool, worker_layout_pool;
+extern Pool worker_preparing_pool, worker_pool;
 
 /* Starts the thread if need be. False if there is no second core for it. */
 Bool worker_available(void);
 
-/* There must be fewer than WORKER_BATCHES unfinished. */
-void worker_submit(Entry *entries, SizeT count);
+/* Takes a copy of whole segments. It reads up to a line past their end. */
+void worker_give(const Entry *entries, SizeT count);
 
-/* Returns when no more than so many batches are unfinished. */
-void worker_wait(UInt unfinished);
+/* Returns when all that it was given has been simulated. */
+void worker_wait(void);
 
 /* For good: some system calls work only in a process with one thread. */
 void worker_dismiss(void);

@@ -9,19 +9,27 @@
 #include "tool/regions/meter.h"
 
 static Core core;
+static Plan latest_plan;
 
-static void run_chunk(UNUSED Simulator *owner, UNUSED Machine *machine, const Chunk *chunk,
-                      const Entry *real)
+static void plan_chunk(const Chunk *chunk, const Entry *real, void *plan)
 {
-    core_run(&core, chunk, real);
-    faults_find(&core);
+    planner_run(&core.planner, chunk, &latest_plan);
+    faults_find(&core.planner, real, chunk->count, &latest_plan);
+    if (plan)
+        plan_send(plan, &latest_plan, chunk);
+}
+
+static void run_chunk(const Chunk *chunk, void *plan)
+{
+    core_run(&core, chunk, plan ? plan : &latest_plan);
 }
 
 static void start(void)
 {
-    simulator.processor = run_chunk;
+    static const Processor processor = {sizeof(Plan), plan_chunk, run_chunk};
+    simulator.processor = &processor;
     kernel_start(&core);
-    faults_start(simulator.pool);
+    faults_start(simulator.preparing_pool);
 }
 
 static void run_begins(UNUSED ThreadId tid, Machine *machine)

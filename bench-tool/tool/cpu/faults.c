@@ -30,26 +30,19 @@ void faults_start(Pool *simulation_pool)
     TOOL_SYSCALL(__NR_prctl, LINUX_PR_SET_THP_DISABLE, 1);
 }
 
-static void charge(Core *core, const Chunk *chunk, size_t position, Addr address)
+static bool is_charged(Foresight *foresight, Addr address)
 {
-    Learned *learned = core->learned;
-    if (heap_start <= address && address < heap_end &&
-        (++learned->heap_pages <= HEAP_SLACK_PAGES || !learned->grew_heap))
-        return;
-    Centre centre = chunk->sites[entry_site(&chunk->entries[position])].centre;
-    Origin origin = tally_origin(&core->tally, centre, position);
-    tally_count(&core->tally, origin, METRIC_PAGE_FAULTS, 1);
-    tally_time(&core->tally, origin, METRIC_KERNEL_CYCLES, PAGE_FAULT);
+    return address < heap_start || address >= heap_end ||
+           (++foresight->heap_pages > HEAP_SLACK_PAGES && foresight->grew_heap);
 }
 
-void faults_find(Core *core)
+void faults_find(Planner *planner, const Entry *real, size_t count, Plan *plan)
 {
-    const Entry *real = core->real;
-    const size_t count = core->chunk->count;
-    FOR_EACH_POSITION (at, core->plan.others, count) {
+    FOR_EACH_POSITION (at, planner->others, count) {
         Addr address = real[at] & ENTRY_ADDRESS_MASK;
-        if (!entry_is_note(real[at]) && pages_touch(&fresh, address / PAGE_BYTES))
-            charge(core, core->chunk, at, address);
+        if (!entry_is_note(real[at]) && pages_touch(&fresh, address / PAGE_BYTES) &&
+            is_charged(planner->foresight, address))
+            plan->faults[plan->fault_count++] = (uint16_t)at;
     }
 }
 
@@ -109,13 +102,13 @@ static void follow_mremap(Addr old, UWord old_length, Addr new, UWord new_length
     pages_review(&fresh, probe);
 }
 
-static void follow_brk(Learned *learned, Addr end)
+static void follow_brk(Foresight *foresight, Addr end)
 {
     if (heap_start == 0)
         heap_start = heap_end = end;
     set_fresh(VG_MIN(heap_end, end), VG_MAX(heap_end, end), end > heap_end);
-    if (learned && end > heap_end)
-        learned->grew_heap = true;
+    if (foresight && end > heap_end)
+        foresight->grew_heap = true;
     heap_end = end;
 }
 
@@ -124,7 +117,7 @@ static Bool on_own_stack(ThreadId tid, Addr address)
     return VG_(thread_get_stack_max)(tid) - address <= VG_(thread_get_stack_size)(tid);
 }
 
-UWord faults_follow_call(ThreadId tid, Learned *learned, UInt number, const UWord *arguments,
+UWord faults_follow_call(ThreadId tid, Foresight *foresight, UInt number, const UWord *arguments,
                          UWord result)
 {
     Addr start = arguments[0];
@@ -135,7 +128,7 @@ UWord faults_follow_call(ThreadId tid, Learned *learned, UInt number, const UWor
     else if (number == __NR_mremap)
         follow_mremap(start, arguments[1], result, arguments[2]);
     else if (number == __NR_brk)
-        follow_brk(learned, result);
+        follow_brk(foresight, result);
     else if (number == __NR_madvise && arguments[2] == LINUX_MADV_DONTNEED && is_anonymous(start) &&
              !on_own_stack(tid, start))
         set_fresh(start, start + arguments[1], True);

@@ -2,20 +2,21 @@
 #ifndef BG_TOOL_CPU_FAULTS_H
 #define BG_TOOL_CPU_FAULTS_H
 
-#include "sim/cpu/core.h"
+#include "sim/cpu/planner.h"
 #include "tool/core.h"
 
 void faults_start(Pool *simulation_pool);
 
-/* Charges the first touches in the chunk that the core has just run. */
-void faults_find(Core *core);
+/* Adds the first touches to the plan that was just made. `real` is its chunk without the layout
+ * pin. */
+void faults_find(Planner *planner, const Entry *real, size_t count, Plan *plan);
 
 /* Catches up with what was touched while nothing was simulated, or by the kernel. */
 void faults_review(void);
 
-/* Follows a system call that succeeded, with the trace drained. `learned` may be NULL. Returns how
- * many pages the kernel filled in at once. */
-UWord faults_follow_call(ThreadId tid, Learned *learned, UInt number, const UWord *arguments,
+/* Follows a system call that succeeded, with the trace drained. `foresight` may be NULL. Returns
+ * how many pages the kernel filled in at once. */
+UWord faults_follow_call(ThreadId tid, Foresight *foresight, UInt number, const UWord *arguments,
                          UWord result);
 
 #endif

@@ -77,8 +77,8 @@ void kernel_follow_mappings(ThreadId tid, UInt number, UWord *arguments, SysRes 
     if (sr_isError(result))
         return;
     recorder_drain();
-    Learned *learned = simulator.machine ? core->learned : NULL;
-    bills[tid].faults = faults_follow_call(tid, learned, number, arguments, sr_Res(result));
+    Foresight *foresight = simulator.machine ? core->planner.foresight : NULL;
+    bills[tid].faults = faults_follow_call(tid, foresight, number, arguments, sr_Res(result));
     bills[tid].time = (Ticks)bills[tid].faults * PAGE_FILLED;
 }
 

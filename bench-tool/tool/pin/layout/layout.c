@@ -3,7 +3,6 @@
 #include "tool/pin/layout/layout.h"
 
 #include "tool/code/recorder.h"
-#include "tool/code/worker.h"
 #include "tool/heap/allocator.h"
 #include "tool/memory.h"
 #include "tool/options.h"
@@ -165,7 +164,7 @@ static void start(void)
     const Geometries *caches = &options.geometries;
     if (options.sim == SIM_NONE)
         return;
-    layout_init(&layout, &worker_layout_pool,
+    layout_init(&layout, simulator.preparing_pool,
                 VG_MAX(VG_MAX(caches->i1.line, caches->d1.line), caches->ll.line));
     constant_ranges = VG_(newXA)(VG_(malloc), "bg.constants", VG_(free), sizeof(Extent));
     simulator.layout = &layout;

@@ -1,0 +1,50 @@
+/* Makes each chunk's plan.
+ *
+ * Each part is found in a short loop of its own, which the host runs far faster than one loop for
+ * all. Nothing that the loops share has an order, so results do not depend on where chunks are cut.
+ */
+#ifndef BG_SIM_CPU_PLANNER_H
+#define BG_SIM_CPU_PLANNER_H
+
+#include "sim/cpu/steering.h"
+
+enum { SPAN = 64 };
+
+/* Runs the statement that follows with `at` set to the position of each bit in `masks`. */
+#define FOR_EACH_POSITION(at, masks, count)                                       \
+    for (size_t first = 0, at; first < (count); first += SPAN)                    \
+        for (uint64_t left = (masks)[first / SPAN];                               \
+             left != 0 && ((at) = first + (unsigned)__builtin_ctzll(left), true); \
+             left &= left - 1)
+
+/* What the planner learns of one outermost region. */
+typedef struct {
+    FirstLevel code, data;
+    Predictor predictor;
+    uint32_t heap_pages; /* fresh pages of the heap that it touched */
+    bool grew_heap;
+} Foresight;
+
+typedef struct {
+    Pool *pool;
+    const Program *program;
+    Foresight *foresight;
+    Steering steering;
+    Block **block_of_site;
+    size_t site_capacity;
+
+    /* Of the chunk being planned. */
+    uint64_t fetches[CHUNK_ENTRIES / SPAN], others[CHUNK_ENTRIES / SPAN]; /* a bit for each entry */
+    /* The layout pin lines heap blocks up in order of first use, which would make every walk
+     * through them look sequential. The order of allocation is as stable, and tells what really
+     * lies next. */
+    uint32_t serials[CHUNK_ENTRIES];
+} Planner;
+
+/* Goes on with what one region has learned, which may be nothing yet. */
+void planner_restart(Planner *planner, const Program *program, Pool *pool, Foresight *foresight);
+
+/* The plan lists no page faults: only the caller knows which pages are fresh. */
+void planner_run(Planner *planner, const Chunk *chunk, Plan *plan);
+
+#endif
