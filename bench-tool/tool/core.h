@@ -46,4 +46,10 @@ extern Bool VG_(clo_read_inline_info);
 extern Int VG_(clo_sanity_level);
 extern XArray *VG_(clo_fullpath_after);
 
+/* Code is translated again as it next runs. Not from within translated code. */
+static inline void discard_all_translations(void)
+{
+    VG_(discard_translations)(VKI_PAGE_SIZE, (Addr)-2 * VKI_PAGE_SIZE, "benchgrind");
+}
+
 #endif

@@ -1,7 +1,6 @@
 /* A request's code is the base ('B','G') plus the marker's; its arguments are the operands. */
 #include "tool/arch/requests.h"
 
-#include "tool/code/shared.h"
 #include "tool/problems.h"
 #include "tool/regions/markers.h"
 
@@ -16,9 +15,6 @@ static Bool run(ThreadId tid, const UWord *request, UWord *answer)
                     "the regions; keep regions above a few thousand instructions");
     /* The thread has already moved past the request. */
     *answer = marker_run(request[0] & 0xffff, VG_(get_IP)(tid) - 1, request[1], request[2]);
-    if (shared.must_retranslate)
-        VG_(discard_translations)(VKI_PAGE_SIZE, (Addr)-2 * VKI_PAGE_SIZE, "benchgrind");
-    shared.must_retranslate = False;
     return True;
 }
 

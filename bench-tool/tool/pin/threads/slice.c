@@ -47,7 +47,7 @@ void slice_renew(void)
 void slice_thread_created(void)
 {
     if (!counting)
-        VG_(discard_translations)(VKI_PAGE_SIZE, (Addr)-2 * VKI_PAGE_SIZE, "benchgrind");
+        discard_all_translations();
     counting = True;
     if (task_count == 2)
         slice_renew();
