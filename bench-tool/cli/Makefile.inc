@@ -1,37 +1,57 @@
 # The benchgrind command.
 command_files = \
-    bench-tool/cli/main.c bench-tool/cli/report.h bench-tool/cli/status.h \
-    bench-tool/cli/commands/check.c bench-tool/cli/commands/commands.c \
-    bench-tool/cli/commands/commands.h bench-tool/cli/commands/completion.c \
-    bench-tool/cli/commands/help.c bench-tool/cli/commands/history.c \
-    bench-tool/cli/commands/history.h bench-tool/cli/commands/output.c \
-    bench-tool/cli/commands/output.h bench-tool/cli/commands/run.c \
+    bench-tool/cli/commands/check.c \
+    bench-tool/cli/commands/commands.c bench-tool/cli/commands/commands.h \
+    bench-tool/cli/commands/completion.c \
+    bench-tool/cli/commands/help.c \
+    bench-tool/cli/commands/history.c bench-tool/cli/commands/history.h \
+    bench-tool/cli/commands/output.c bench-tool/cli/commands/output.h \
+    bench-tool/cli/commands/run.c \
     bench-tool/cli/commands/stored.c \
-    bench-tool/cli/gate/callers.c bench-tool/cli/gate/cause.c bench-tool/cli/gate/cause.h \
-    bench-tool/cli/gate/comparison.c bench-tool/cli/gate/comparison.h bench-tool/cli/gate/judge.c \
-    bench-tool/cli/gate/judge.h bench-tool/cli/gate/limit.c bench-tool/cli/gate/limit.h \
-    bench-tool/cli/gate/lines.c bench-tool/cli/gate/phrases.c bench-tool/cli/gate/setup.c \
-    bench-tool/cli/gate/setup.h bench-tool/cli/gate/verdict.c \
-    bench-tool/cli/options/apply.c bench-tool/cli/options/apply.h bench-tool/cli/options/options.h \
-    bench-tool/cli/options/parse.c bench-tool/cli/options/parse.h bench-tool/cli/options/table.c \
-    bench-tool/cli/options/table.h bench-tool/cli/options/values.c bench-tool/cli/options/values.h \
-    bench-tool/cli/result/code_class.c bench-tool/cli/result/metric_names.c \
-    bench-tool/cli/result/metric_names.h bench-tool/cli/result/portable.c \
-    bench-tool/cli/result/portable.h bench-tool/cli/result/read.c bench-tool/cli/result/result.c \
-    bench-tool/cli/result/result.h bench-tool/cli/result/shards.c bench-tool/cli/result/shards.h \
-    bench-tool/cli/result/sum.c bench-tool/cli/result/sum.h bench-tool/cli/result/tally.c \
-    bench-tool/cli/result/tally.h bench-tool/cli/result/view.c bench-tool/cli/result/write.c \
-    bench-tool/cli/run/attempt.c bench-tool/cli/run/attempt.h bench-tool/cli/run/collect.c \
-    bench-tool/cli/run/collect.h bench-tool/cli/run/input.c bench-tool/cli/run/input.h \
-    bench-tool/cli/run/measure.c bench-tool/cli/run/measure.h bench-tool/cli/run/process.c \
-    bench-tool/cli/run/process.h bench-tool/cli/run/tool_arguments.c \
-    bench-tool/cli/run/tool_arguments.h bench-tool/cli/run/verify.c bench-tool/cli/run/verify.h \
-    bench-tool/cli/text/functions.c bench-tool/cli/text/region.c bench-tool/cli/text/style.c \
-    bench-tool/cli/text/style.h bench-tool/cli/text/table.c bench-tool/cli/text/text.c \
-    bench-tool/cli/util/display.c bench-tool/cli/util/display.h bench-tool/cli/util/files.c \
-    bench-tool/cli/util/files.h bench-tool/cli/util/janitor.c bench-tool/cli/util/janitor.h \
-    bench-tool/cli/util/memory.c bench-tool/cli/util/memory.h bench-tool/cli/util/spelling.c \
-    bench-tool/cli/util/spelling.h
+    bench-tool/cli/gate/callers.c \
+    bench-tool/cli/gate/cause.c bench-tool/cli/gate/cause.h \
+    bench-tool/cli/gate/comparison.c bench-tool/cli/gate/comparison.h \
+    bench-tool/cli/gate/judge.c bench-tool/cli/gate/judge.h \
+    bench-tool/cli/gate/limit.c bench-tool/cli/gate/limit.h \
+    bench-tool/cli/gate/lines.c \
+    bench-tool/cli/gate/phrases.c \
+    bench-tool/cli/gate/setup.c bench-tool/cli/gate/setup.h \
+    bench-tool/cli/gate/verdict.c \
+    bench-tool/cli/main.c \
+    bench-tool/cli/options/apply.c bench-tool/cli/options/apply.h \
+    bench-tool/cli/options/options.h \
+    bench-tool/cli/options/parse.c bench-tool/cli/options/parse.h \
+    bench-tool/cli/options/table.c bench-tool/cli/options/table.h \
+    bench-tool/cli/options/values.c bench-tool/cli/options/values.h \
+    bench-tool/cli/report.h \
+    bench-tool/cli/result/code_class.c \
+    bench-tool/cli/result/metric_names.c bench-tool/cli/result/metric_names.h \
+    bench-tool/cli/result/portable.c bench-tool/cli/result/portable.h \
+    bench-tool/cli/result/read.c \
+    bench-tool/cli/result/result.c bench-tool/cli/result/result.h \
+    bench-tool/cli/result/shards.c bench-tool/cli/result/shards.h \
+    bench-tool/cli/result/sum.c bench-tool/cli/result/sum.h \
+    bench-tool/cli/result/tally.c bench-tool/cli/result/tally.h \
+    bench-tool/cli/result/view.c \
+    bench-tool/cli/result/write.c \
+    bench-tool/cli/run/attempt.c bench-tool/cli/run/attempt.h \
+    bench-tool/cli/run/collect.c bench-tool/cli/run/collect.h \
+    bench-tool/cli/run/input.c bench-tool/cli/run/input.h \
+    bench-tool/cli/run/measure.c bench-tool/cli/run/measure.h \
+    bench-tool/cli/run/process.c bench-tool/cli/run/process.h \
+    bench-tool/cli/run/tool_arguments.c bench-tool/cli/run/tool_arguments.h \
+    bench-tool/cli/run/verify.c bench-tool/cli/run/verify.h \
+    bench-tool/cli/status.h \
+    bench-tool/cli/text/functions.c \
+    bench-tool/cli/text/region.c \
+    bench-tool/cli/text/style.c bench-tool/cli/text/style.h \
+    bench-tool/cli/text/table.c \
+    bench-tool/cli/text/text.c \
+    bench-tool/cli/util/display.c bench-tool/cli/util/display.h \
+    bench-tool/cli/util/files.c bench-tool/cli/util/files.h \
+    bench-tool/cli/util/janitor.c bench-tool/cli/util/janitor.h \
+    bench-tool/cli/util/memory.c bench-tool/cli/util/memory.h \
+    bench-tool/cli/util/spelling.c bench-tool/cli/util/spelling.h
 
 bin_PROGRAMS += bin/benchgrind
 bin_benchgrind_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE $(JANSSON_CFLAGS) \

@@ -10,7 +10,8 @@ format_files = \
     bench-tool/cli/format/format.c bench-tool/cli/format/format.h \
     bench-tool/cli/format/github_benchmark.c \
     bench-tool/cli/format/go.c \
-    bench-tool/cli/format/html.c bench-tool/cli/format/html/assets.h \
+    bench-tool/cli/format/html.c \
+    bench-tool/cli/format/html/assets.h \
     bench-tool/cli/format/html/data.c bench-tool/cli/format/html/data.h \
     bench-tool/cli/format/html/sources.c bench-tool/cli/format/html/sources.h \
     bench-tool/cli/format/json.c \
