@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_NOTICES = 20, MAX_STORIES = 10, MAX_PLAIN_ROWS = 1000 };
+enum { MAX_NOTICES = 20, MAX_PLAIN_ROWS = 1000 };
 
 static void print_element(FILE *out, const char *tag, const char *attributes, const char *text)
 {
@@ -73,32 +73,24 @@ static void print_causes(FILE *out, const Story *story, size_t region)
     fputs("</ul>\n", out);
 }
 
-static void print_story(FILE *out, const RegionChange *row, size_t index)
+static void print_story(FILE *out, const Story *story, const RegionChange *row, size_t index)
 {
-    Story story = story_of(row);
     fprintf(out, "<article><h2><a href=\"#region=%zu\">", index);
     markup_print(out, row->name);
     fprintf(out, "</a> <span class=\"tag fails\">%s</span></h2>\n", outcome_labels[row->outcome]);
     print_list(out, "reasons", &row->reasons);
-    if (story.causes.count)
-        print_causes(out, &story, index);
-    print_list(out, "remarks", &story.remarks);
+    if (story->causes.count)
+        print_causes(out, story, index);
+    print_list(out, "remarks", &story->remarks);
     fputs("</article>\n", out);
-    story_free(&story);
 }
 
 static void print_stories(FILE *out, const Report *report, const size_t *order)
 {
-    size_t failed = 0;
-    for (size_t i = 0; i < row_count(report); i++) {
-        RegionChange row = row_at(report, order[i]);
-        if (outcome_fails(row.outcome) && failed++ < MAX_STORIES)
-            print_story(out, &row, order[i]);
-    }
     char text[NUMBER_TEXT_SIZE];
-    if (failed > MAX_STORIES)
-        fprintf(out, "<p>… and %s more, in the table.</p>\n",
-                count_text(text, failed - MAX_STORIES));
+    size_t untold = stories_print(out, report, order, print_story);
+    if (untold > 0)
+        fprintf(out, "<p>… and %s more, in the table.</p>\n", count_text(text, untold));
 }
 
 static void print_verdict(FILE *out, const Report *report, const size_t *order)

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* With the bounds on text, these keep all but the tables of regions under 400 KiB. */
-enum { MAX_NOTICES = 10, MAX_STORIES = 10, MAX_REASONS = 5, MAX_CAUSES = 8 };
+enum { MAX_NOTICES = 10, MAX_REASONS = 5, MAX_CAUSES = 8 };
 
 static void print_list(FILE *out, const char *lead, const Strings *items, size_t limit)
 {
@@ -60,29 +60,23 @@ static void print_causes(FILE *out, const Story *story)
     }
 }
 
-static void print_story(FILE *out, const RegionChange *row)
+static void print_story(FILE *out, const Story *story, const RegionChange *row, size_t index)
 {
-    Story story = story_of(row);
+    (void)index;
     fputs("\n### ", out);
     markdown_code(out, row->name, false);
     fprintf(out, ": %s\n", outcome_labels[row->outcome]);
     print_list(out, "❌ ", &row->reasons, MAX_REASONS);
-    print_causes(out, &story);
-    print_list(out, "", &story.remarks, story.remarks.count);
-    story_free(&story);
+    print_causes(out, story);
+    print_list(out, "", &story->remarks, story->remarks.count);
 }
 
 static void print_stories(FILE *out, const Report *report, const size_t *order)
 {
-    size_t failed = 0;
-    for (size_t i = 0; i < row_count(report); i++) {
-        RegionChange row = row_at(report, order[i]);
-        if (outcome_fails(row.outcome) && failed++ < MAX_STORIES)
-            print_story(out, &row);
-    }
     char text[NUMBER_TEXT_SIZE];
-    if (failed > MAX_STORIES)
-        fprintf(out, "\n… and %s more failed.\n", count_text(text, failed - MAX_STORIES));
+    size_t untold = stories_print(out, report, order, print_story);
+    if (untold > 0)
+        fprintf(out, "\n… and %s more failed.\n", count_text(text, untold));
 }
 
 void markdown_print(FILE *out, const Report *report)

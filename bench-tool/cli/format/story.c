@@ -1,7 +1,11 @@
 /* Gathers the causes of a region's change. */
 #include "cli/format/story.h"
 
+#include "cli/format/rows.h"
+
 #include <stdlib.h>
+
+enum { MAX_STORIES = 10 };
 
 /* Takes over the sentence, which may be NULL. */
 static void add_sentence(Strings *list, const char *lead, char *sentence)
@@ -31,4 +35,18 @@ void story_free(Story *story)
     explanation_free(&story->explanation);
     strings_free(&story->causes);
     strings_free(&story->remarks);
+}
+
+size_t stories_print(FILE *out, const Report *report, const size_t *order, StoryPrinter *print)
+{
+    size_t failed = 0;
+    for (size_t i = 0; i < row_count(report); i++) {
+        RegionChange row = row_at(report, order[i]);
+        if (!outcome_fails(row.outcome) || failed++ >= MAX_STORIES)
+            continue;
+        Story story = story_of(&row);
+        print(out, &story, &row, order[i]);
+        story_free(&story);
+    }
+    return failed > MAX_STORIES ? failed - MAX_STORIES : 0;
 }

@@ -3,6 +3,7 @@
 #define BG_CLI_FORMAT_STORY_H
 
 #include "cli/gate/cause.h"
+#include "cli/report.h"
 
 typedef struct {
     Explanation explanation; /* its first `cause_count` functions are the causes */
@@ -13,5 +14,10 @@ typedef struct {
 /* Empty unless both sides have functions. */
 Story story_of(const RegionChange *row);
 void story_free(Story *story);
+
+/* Prints the stories of the first ten rows that fail, in the order of rows_by_urgency. Returns how
+ * many more failed. */
+typedef void StoryPrinter(FILE *out, const Story *story, const RegionChange *row, size_t index);
+size_t stories_print(FILE *out, const Report *report, const size_t *order, StoryPrinter *print);
 
 #endif
