@@ -47,6 +47,7 @@ command_files = \
     bench-tool/cli/text/style.c bench-tool/cli/text/style.h \
     bench-tool/cli/text/table.c \
     bench-tool/cli/text/text.c \
+    bench-tool/cli/util/brief.c bench-tool/cli/util/brief.h \
     bench-tool/cli/util/display.c bench-tool/cli/util/display.h \
     bench-tool/cli/util/files.c bench-tool/cli/util/files.h \
     bench-tool/cli/util/janitor.c bench-tool/cli/util/janitor.h \

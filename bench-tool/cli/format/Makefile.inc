@@ -1,7 +1,6 @@
 # The output formats.
 format_files = \
     bench-tool/cli/format/bencher.c \
-    bench-tool/cli/format/brief.c bench-tool/cli/format/brief.h \
     bench-tool/cli/format/cachegrind.c \
     bench-tool/cli/format/callgrind.c \
     bench-tool/cli/format/csv.c \

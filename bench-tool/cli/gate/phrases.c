@@ -1,7 +1,7 @@
 /* Puts causes into words, once for every format. */
 #include "cli/gate/cause.h"
 
-#include "cli/format/brief.h"
+#include "cli/util/brief.h"
 
 #include <ctype.h>
 #include <inttypes.h>

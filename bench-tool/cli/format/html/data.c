@@ -2,11 +2,11 @@
  * without trailing zeros; names are indices into "names". */
 #include "cli/format/html/data.h"
 
-#include "cli/format/brief.h"
 #include "cli/format/html/sources.h"
 #include "cli/format/rows.h"
 #include "cli/gate/cause.h"
 #include "cli/time/change.h"
+#include "cli/util/brief.h"
 #include "cli/util/display.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Drops what stands between a long name's brackets. */
-#include "cli/format/brief.h"
+#include "cli/util/brief.h"
 
 #include "cli/util/memory.h"
 
