@@ -15,7 +15,6 @@ command_files = \
     bench-tool/cli/gate/limit.c bench-tool/cli/gate/limit.h \
     bench-tool/cli/gate/lines.c \
     bench-tool/cli/gate/phrases.c \
-    bench-tool/cli/gate/setup.c bench-tool/cli/gate/setup.h \
     bench-tool/cli/gate/verdict.c \
     bench-tool/cli/main.c \
     bench-tool/cli/options/apply.c bench-tool/cli/options/apply.h \
@@ -29,6 +28,7 @@ command_files = \
     bench-tool/cli/result/portable.c bench-tool/cli/result/portable.h \
     bench-tool/cli/result/read.c \
     bench-tool/cli/result/result.c bench-tool/cli/result/result.h \
+    bench-tool/cli/result/setup.c bench-tool/cli/result/setup.h \
     bench-tool/cli/result/shards.c bench-tool/cli/result/shards.h \
     bench-tool/cli/result/sum.c bench-tool/cli/result/sum.h \
     bench-tool/cli/result/tally.c bench-tool/cli/result/tally.h \
@@ -50,6 +50,7 @@ command_files = \
     bench-tool/cli/util/brief.c bench-tool/cli/util/brief.h \
     bench-tool/cli/util/display.c bench-tool/cli/util/display.h \
     bench-tool/cli/util/files.c bench-tool/cli/util/files.h \
+    bench-tool/cli/util/glob.c bench-tool/cli/util/glob.h \
     bench-tool/cli/util/janitor.c bench-tool/cli/util/janitor.h \
     bench-tool/cli/util/memory.c bench-tool/cli/util/memory.h \
     bench-tool/cli/util/spelling.c bench-tool/cli/util/spelling.h

@@ -2,8 +2,8 @@
 #include "cli/commands/commands.h"
 
 #include "cli/commands/output.h"
-#include "cli/gate/setup.h"
 #include "cli/result/portable.h"
+#include "cli/result/setup.h"
 #include "cli/run/measure.h"
 #include "cli/util/display.h"
 

@@ -2,8 +2,8 @@
 #include "cli/gate/comparison.h"
 
 #include "cli/gate/judge.h"
-#include "cli/gate/setup.h"
 #include "cli/result/metric_names.h"
+#include "cli/result/setup.h"
 #include "cli/time/change.h"
 #include "cli/util/spelling.h"
 

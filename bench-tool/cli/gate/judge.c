@@ -1,7 +1,7 @@
 /* Judges one region against the limits in force. */
 #include "cli/gate/judge.h"
 
-#include "cli/gate/setup.h"
+#include "cli/result/setup.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

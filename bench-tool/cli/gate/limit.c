@@ -1,8 +1,8 @@
 /* Parses limits, and tests values against them. */
 #include "cli/gate/limit.h"
 
-#include "cli/gate/setup.h"
 #include "cli/result/metric_names.h"
+#include "cli/util/glob.h"
 #include "cli/util/spelling.h"
 
 #include <ctype.h>

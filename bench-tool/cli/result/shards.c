@@ -1,10 +1,11 @@
 /* Checks that shards make one whole, and joins them. */
 #include "cli/result/shards.h"
 
-#include "cli/gate/setup.h"
+#include "cli/result/setup.h"
 #include "cli/result/sum.h"
 #include "cli/result/tally.h"
 #include "cli/util/display.h"
+#include "cli/util/glob.h"
 
 #include <stdlib.h>
 #include <string.h>

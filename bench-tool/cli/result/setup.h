@@ -1,6 +1,6 @@
 /* Whether two results were measured alike: their `setup` and their `environment`. */
-#ifndef BG_CLI_SETUP_H
-#define BG_CLI_SETUP_H
+#ifndef BG_CLI_RESULT_SETUP_H
+#define BG_CLI_RESULT_SETUP_H
 
 #include "cli/result/result.h"
 
@@ -24,8 +24,5 @@ bool selection_differs(const Result *before, const Result *after);
 
 /* Whether they let an outermost region of this name be measured. */
 bool setup_selects(const Result *result, const char *name);
-
-/* A glob as the tool reads it: only `*` and `?` are special. */
-bool glob_matches(const char *glob, const char *name);
 
 #endif

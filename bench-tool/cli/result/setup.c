@@ -1,10 +1,10 @@
 /* Finds the differences between two setups, and between two environments. */
-#include "cli/gate/setup.h"
+#include "cli/result/setup.h"
 
 #include "cli/util/display.h"
+#include "cli/util/glob.h"
 #include "sim/settings.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,17 +153,6 @@ void environment_differences(const Result *before, const Result *after, Strings 
     json_object_foreach (runtimes, key, value)
         if (runtime_changed(before, after, key))
             add_phrase(&sides, "", key, "build ", runtime_identity(before, key), value);
-}
-
-bool glob_matches(const char *glob, const char *name)
-{
-    char *pattern = allocate(strlen(glob) + 1, 2), *end = pattern;
-    for (; *glob; *end++ = *glob++)
-        if (*glob == '[' || *glob == '\\')
-            *end++ = '\\';
-    bool matches = fnmatch(pattern, name, 0) == 0;
-    free(pattern);
-    return matches;
 }
 
 bool setup_is_partial(const Result *result)
