@@ -11,7 +11,9 @@ command_files = \
     bench-tool/cli/gate/callers.c \
     bench-tool/cli/gate/cause.c bench-tool/cli/gate/cause.h \
     bench-tool/cli/gate/comparison.c bench-tool/cli/gate/comparison.h \
+    bench-tool/cli/gate/figure_change.c bench-tool/cli/gate/figure_change.h \
     bench-tool/cli/gate/judge.c bench-tool/cli/gate/judge.h \
+    bench-tool/cli/gate/judge_timing.c \
     bench-tool/cli/gate/limit.c bench-tool/cli/gate/limit.h \
     bench-tool/cli/gate/lines.c \
     bench-tool/cli/gate/phrases.c \
@@ -24,6 +26,7 @@ command_files = \
     bench-tool/cli/options/values.c bench-tool/cli/options/values.h \
     bench-tool/cli/report.h \
     bench-tool/cli/result/code_class.c \
+    bench-tool/cli/result/figure.c bench-tool/cli/result/figure.h \
     bench-tool/cli/result/metric_names.c bench-tool/cli/result/metric_names.h \
     bench-tool/cli/result/portable.c bench-tool/cli/result/portable.h \
     bench-tool/cli/result/read.c \
@@ -53,7 +56,8 @@ command_files = \
     bench-tool/cli/util/glob.c bench-tool/cli/util/glob.h \
     bench-tool/cli/util/janitor.c bench-tool/cli/util/janitor.h \
     bench-tool/cli/util/memory.c bench-tool/cli/util/memory.h \
-    bench-tool/cli/util/spelling.c bench-tool/cli/util/spelling.h
+    bench-tool/cli/util/spelling.c bench-tool/cli/util/spelling.h \
+    bench-tool/cli/util/statistics.c bench-tool/cli/util/statistics.h
 
 bin_PROGRAMS += bin/benchgrind
 bin_benchgrind_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE $(JANSSON_CFLAGS) \

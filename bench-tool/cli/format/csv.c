@@ -2,7 +2,7 @@
 #include "cli/format/escape.h"
 #include "cli/format/format.h"
 #include "cli/format/rows.h"
-#include "cli/time/change.h"
+#include "cli/gate/figure_change.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

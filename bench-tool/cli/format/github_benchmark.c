@@ -1,7 +1,7 @@
 /* --format=github-benchmark: the input of github-action-benchmark's customSmallerIsBetter. */
 #include "cli/format/format.h"
 #include "cli/format/rows.h"
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 
 typedef struct {
     FILE *out;

@@ -2,7 +2,7 @@
 #include "cli/format/escape.h"
 #include "cli/format/format.h"
 #include "cli/format/rows.h"
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -6,7 +6,7 @@
 #include "cli/format/html/data.h"
 #include "cli/format/rows.h"
 #include "cli/format/story.h"
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "cli/format/format.h"
 #include "cli/format/rows.h"
 #include "cli/gate/cause.h"
-#include "cli/time/change.h"
+#include "cli/gate/figure_change.h"
 
 /* Scripts read these, so they do not follow the labels that people read. */
 static const char *const outcome_keys[OUTCOME_COUNT] = {

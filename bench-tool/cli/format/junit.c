@@ -3,7 +3,7 @@
 #include "cli/format/format.h"
 #include "cli/format/rows.h"
 #include "cli/format/story.h"
-#include "cli/time/change.h"
+#include "cli/gate/figure_change.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 #include "cli/gate/judge.h"
 #include "cli/result/metric_names.h"
 #include "cli/result/setup.h"
-#include "cli/time/change.h"
 #include "cli/util/spelling.h"
 
 #include <stdlib.h>
@@ -115,7 +114,7 @@ static void judge(Comparison *comparison, RegionChange *change)
     if (!change->after || !change->judged)
         return;
     if (comparison->after->native)
-        timing_judge(comparison, change, comparison->gate);
+        judge_timing(comparison, change);
     else
         judge_region(comparison, change);
 }

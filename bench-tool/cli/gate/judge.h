@@ -15,6 +15,9 @@ bool limit_applies(const Comparison *comparison, const Limit *limit, const Regio
 /* Sets the outcome, breaches and reasons of a region that the newer result has. */
 void judge_region(Comparison *comparison, RegionChange *change);
 
+/* The same for a native result. */
+void judge_timing(Comparison *comparison, RegionChange *change);
+
 /* Counts the outcomes, and sets the status, the advice and the headline. */
 void conclude(Comparison *comparison);
 

@@ -1,7 +1,7 @@
 /* Checks a result's document, and builds the typed view of it. */
 #include "cli/result/result.h"
 
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

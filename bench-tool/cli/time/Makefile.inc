@@ -2,17 +2,13 @@
 bin_benchgrind_SOURCES += \
     bench-tool/native/clock.c bench-tool/native/events.c \
     bench-tool/cli/time/beside.c \
-    bench-tool/cli/time/change.c bench-tool/cli/time/change.h \
     bench-tool/cli/time/command.c bench-tool/cli/time/command.h \
     bench-tool/cli/time/counters.c bench-tool/cli/time/counters.h \
     bench-tool/cli/time/document.c bench-tool/cli/time/document.h \
-    bench-tool/cli/time/figure.c bench-tool/cli/time/figure.h \
-    bench-tool/cli/time/judge.c \
     bench-tool/cli/time/launch.c bench-tool/cli/time/launch.h \
     bench-tool/cli/time/notices.c bench-tool/cli/time/notices.h \
     bench-tool/cli/time/options.c \
     bench-tool/cli/time/preload.c bench-tool/cli/time/preload.h \
     bench-tool/cli/time/samples.c bench-tool/cli/time/samples.h \
-    bench-tool/cli/time/statistics.c bench-tool/cli/time/statistics.h \
     bench-tool/cli/time/text.c bench-tool/cli/time/text.h
 bin_benchgrind_LDADD += -lpthread

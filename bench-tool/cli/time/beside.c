@@ -1,7 +1,7 @@
 /* Sets a simulated and a native result side by side, for each operation. Nothing is judged. */
 #include "cli/time/text.h"
 
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 #include "cli/util/display.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Perf's portable event names, and whether this machine counts them. */
 #include "cli/time/counters.h"
 
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 #include "cli/time/notices.h"
 #include "cli/util/display.h"
 #include "cli/util/spelling.h"

@@ -1,9 +1,9 @@
 /* Writes samples down as regions and figures, and warns of those that mean little. */
 #include "cli/time/document.h"
 
-#include "cli/time/figure.h"
-#include "cli/time/statistics.h"
+#include "cli/result/figure.h"
 #include "cli/util/files.h"
+#include "cli/util/statistics.h"
 #include "native/clock.h"
 
 #include <math.h>

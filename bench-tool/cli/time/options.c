@@ -1,7 +1,7 @@
 /* The options that only `benchgrind time` has. */
 #include "cli/time/command.h"
 
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 #include "cli/util/spelling.h"
 
 #include <stdlib.h>

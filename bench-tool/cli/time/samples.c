@@ -1,8 +1,8 @@
 /* Turns each run's tallies into samples. */
 #include "cli/time/samples.h"
 
-#include "cli/time/statistics.h"
 #include "cli/util/display.h"
+#include "cli/util/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

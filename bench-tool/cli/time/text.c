@@ -1,8 +1,8 @@
 /* The text format for native results: alone, against older ones, and beside simulated ones. */
 #include "cli/time/text.h"
 
+#include "cli/gate/figure_change.h"
 #include "cli/text/style.h"
-#include "cli/time/change.h"
 #include "cli/util/display.h"
 
 #include <inttypes.h>

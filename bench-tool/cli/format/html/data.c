@@ -5,7 +5,7 @@
 #include "cli/format/html/sources.h"
 #include "cli/format/rows.h"
 #include "cli/gate/cause.h"
-#include "cli/time/change.h"
+#include "cli/gate/figure_change.h"
 #include "cli/util/brief.h"
 #include "cli/util/display.h"
 

@@ -5,7 +5,7 @@
 #include "cli/format/markdown/text.h"
 #include "cli/format/rows.h"
 #include "cli/gate/cause.h"
-#include "cli/time/change.h"
+#include "cli/gate/figure_change.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The figures of a native result, read from its regions (docs/native-timing.md). */
-#ifndef BG_CLI_TIME_FIGURE_H
-#define BG_CLI_TIME_FIGURE_H
+#ifndef BG_CLI_RESULT_FIGURE_H
+#define BG_CLI_RESULT_FIGURE_H
 
 #include "cli/result/result.h"
 

@@ -1,8 +1,8 @@
 /* Reads, checks and words the figures of a native result. */
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 
-#include "cli/time/statistics.h"
 #include "cli/util/memory.h"
+#include "cli/util/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

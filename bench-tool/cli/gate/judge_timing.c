@@ -1,7 +1,7 @@
 /* Judges a native region against the limits on its time. */
-#include "cli/time/change.h"
-
 #include "cli/gate/judge.h"
+
+#include "cli/gate/figure_change.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ static const Limit default_limit = {.metric = METRIC_COUNT,
                                     .bound = "5%"};
 
 static const Limit *limit_in_force(const Comparison *comparison, const RegionChange *change,
-                                   const char *key, bool gate)
+                                   const char *key)
 {
     for (size_t i = comparison->limits->count; i-- > 0;) {
         const Limit *limit = &comparison->limits->items[i];
@@ -20,7 +20,7 @@ static const Limit *limit_in_force(const Comparison *comparison, const RegionCha
             limit_applies(comparison, limit, change))
             return limit->kind == LIMIT_OFF ? NULL : limit;
     }
-    return gate && strcmp(key, default_limit.figure) == 0 ? &default_limit : NULL;
+    return comparison->gate && strcmp(key, default_limit.figure) == 0 ? &default_limit : NULL;
 }
 
 static void judge_ceiling(RegionChange *change, const Limit *limit)
@@ -86,17 +86,17 @@ static bool lost_its_work(const Comparison *comparison, const RegionChange *chan
            !shows_no_work(comparison->before, change->name);
 }
 
-void timing_judge(Comparison *comparison, RegionChange *change, bool gate)
+void judge_timing(Comparison *comparison, RegionChange *change)
 {
     static const char *const keys[] = {WALL_KEY, CPU_KEY};
     const Region *before = comparison->comparable ? change->before : NULL;
     const char *obstacle = obstacle_to_judging(before, change->after);
-    if (obstacle && gate)
+    if (obstacle && comparison->gate)
         ADD_PROBLEM(comparison, STATUS_INCOMPARABLE, "%s: %s", change->name, obstacle);
     if (obstacle)
         before = NULL;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const Limit *limit = limit_in_force(comparison, change, keys[i], gate);
+        const Limit *limit = limit_in_force(comparison, change, keys[i]);
         FigureChange growth;
         if (limit && limit->kind == LIMIT_CEILING)
             judge_ceiling(change, limit);
@@ -105,7 +105,8 @@ void timing_judge(Comparison *comparison, RegionChange *change, bool gate)
     }
     change->outcome =
         change->reasons.count > 0 ? OUTCOME_REGRESSED : outcome_within_limits(before, change);
-    if (gate && change->outcome == OUTCOME_IMPROVED && lost_its_work(comparison, change)) {
+    if (comparison->gate && change->outcome == OUTCOME_IMPROVED &&
+        lost_its_work(comparison, change)) {
         change->outcome = OUTCOME_LOST_WORK;
         strings_add(&change->reasons, "it now does no work that can be timed; if the compiler "
                                       "removed it, keep its result with BENCHGRIND_ESCAPE");

@@ -1,5 +1,5 @@
 /* Medians, spreads and the shift between two samples. */
-#include "cli/time/statistics.h"
+#include "cli/util/statistics.h"
 
 #include "cli/util/memory.h"
 

@@ -1,7 +1,7 @@
 /* Order statistics. Timings are skewed and have outliers, so nothing here assumes a distribution.
  */
-#ifndef BG_CLI_TIME_STATISTICS_H
-#define BG_CLI_TIME_STATISTICS_H
+#ifndef BG_CLI_UTIL_STATISTICS_H
+#define BG_CLI_UTIL_STATISTICS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,9 +1,8 @@
-/* How a figure differs between two native results, and the verdict on a region. */
-#ifndef BG_CLI_TIME_CHANGE_H
-#define BG_CLI_TIME_CHANGE_H
+/* How a figure differs between two native results. */
+#ifndef BG_CLI_GATE_FIGURE_CHANGE_H
+#define BG_CLI_GATE_FIGURE_CHANGE_H
 
-#include "cli/gate/comparison.h"
-#include "cli/time/figure.h"
+#include "cli/result/figure.h"
 
 typedef struct {
     Figure before, after;
@@ -19,8 +18,5 @@ bool figure_change(const Region *before, const Region *after, const char *key,
 
 /* "+12.1% [+9.0%, +15.2%]", "no significant change [-2.0%, +3.1%]", or why there is no interval. */
 const char *figure_change_text(char text[FIGURE_TEXT_SIZE], const FigureChange *change);
-
-/* Sets the outcome and the reasons of a region that the newer native result has. */
-void timing_judge(Comparison *comparison, RegionChange *change, bool gate);
 
 #endif

@@ -1,9 +1,9 @@
 /* Compares a figure of two native results. The runs of one result share a moment and its load, so
  * their scatter understates the doubt: a busy neighbour on the same core halves the speed of some
  * code for seconds on end. A reference loop, timed beside each run, tells what the machine did. */
-#include "cli/time/change.h"
+#include "cli/gate/figure_change.h"
 
-#include "cli/time/statistics.h"
+#include "cli/util/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
