@@ -24,7 +24,6 @@ command_files = \
     bench-tool/cli/options/parse.c bench-tool/cli/options/parse.h \
     bench-tool/cli/options/table.c bench-tool/cli/options/table.h \
     bench-tool/cli/options/values.c bench-tool/cli/options/values.h \
-    bench-tool/cli/report.h \
     bench-tool/cli/result/code_class.c \
     bench-tool/cli/result/figure.c bench-tool/cli/result/figure.h \
     bench-tool/cli/result/metric_names.c bench-tool/cli/result/metric_names.h \
@@ -45,11 +44,6 @@ command_files = \
     bench-tool/cli/run/tool_arguments.c bench-tool/cli/run/tool_arguments.h \
     bench-tool/cli/run/verify.c bench-tool/cli/run/verify.h \
     bench-tool/cli/status.h \
-    bench-tool/cli/text/functions.c \
-    bench-tool/cli/text/region.c \
-    bench-tool/cli/text/style.c bench-tool/cli/text/style.h \
-    bench-tool/cli/text/table.c \
-    bench-tool/cli/text/text.c \
     bench-tool/cli/util/brief.c bench-tool/cli/util/brief.h \
     bench-tool/cli/util/display.c bench-tool/cli/util/display.h \
     bench-tool/cli/util/files.c bench-tool/cli/util/files.h \

@@ -2,8 +2,8 @@
 #ifndef BG_CLI_COMMANDS_OUTPUT_H
 #define BG_CLI_COMMANDS_OUTPUT_H
 
+#include "cli/format/report.h"
 #include "cli/options/options.h"
-#include "cli/report.h"
 
 /* Fills in the rest of the report from the options, prints it, and returns the status that its
  * result and its comparison call for. */

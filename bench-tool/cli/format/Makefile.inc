@@ -19,8 +19,16 @@ format_files = \
     bench-tool/cli/format/markdown/tables.c bench-tool/cli/format/markdown/tables.h \
     bench-tool/cli/format/markdown/text.c bench-tool/cli/format/markdown/text.h \
     bench-tool/cli/format/profile.c bench-tool/cli/format/profile.h \
+    bench-tool/cli/format/report.h \
     bench-tool/cli/format/rows.c bench-tool/cli/format/rows.h \
-    bench-tool/cli/format/story.c bench-tool/cli/format/story.h
+    bench-tool/cli/format/story.c bench-tool/cli/format/story.h \
+    bench-tool/cli/format/text.c \
+    bench-tool/cli/format/text/beside.c \
+    bench-tool/cli/format/text/functions.c \
+    bench-tool/cli/format/text/page.c bench-tool/cli/format/text/page.h \
+    bench-tool/cli/format/text/region.c \
+    bench-tool/cli/format/text/table.c \
+    bench-tool/cli/format/text/timing.c bench-tool/cli/format/text/timing.h
 
 # The page's scripts are joined into one module, in this order.
 html_folder = $(srcdir)/bench-tool/cli/format/html

@@ -2,7 +2,7 @@
 #ifndef BG_CLI_FORMAT_H
 #define BG_CLI_FORMAT_H
 
-#include "cli/report.h"
+#include "cli/format/report.h"
 
 /* X(name for --format, printer, whether it is a profile, of costs by function) */
 #define FORMATS(X)                                       \
@@ -26,7 +26,10 @@ typedef struct {
 } Format;
 
 #define DECLARE_PRINTER(name, print, is_profile) void print(FILE *out, const Report *report);
-FORMATS(DECLARE_PRINTER) // NOLINT(readability-redundant-declaration): report.h has text_print
+FORMATS(DECLARE_PRINTER)
+
+/* Only the end of the text format: the verdict on a comparison, and the causes of a failure. */
+void text_print_verdict(FILE *out, const Report *report);
 
 /* Ends with NULL. */
 extern const char *const format_names[];

@@ -2,7 +2,7 @@
 #ifndef BG_CLI_FORMAT_ROWS_H
 #define BG_CLI_FORMAT_ROWS_H
 
-#include "cli/report.h"
+#include "cli/format/report.h"
 
 /* The regions, the missing ones, then the total. No row has a `before` in one result, or in two
  * that cannot be compared. A row's name is never empty, and only the total's is TOTAL_NAME. */

@@ -2,8 +2,8 @@
 #ifndef BG_CLI_FORMAT_STORY_H
 #define BG_CLI_FORMAT_STORY_H
 
+#include "cli/format/report.h"
 #include "cli/gate/cause.h"
-#include "cli/report.h"
 
 typedef struct {
     Explanation explanation; /* its first `cause_count` functions are the causes */

@@ -1,7 +1,6 @@
-# `benchgrind time`, and native results.
+# `benchgrind time`.
 bin_benchgrind_SOURCES += \
     bench-tool/native/clock.c bench-tool/native/events.c \
-    bench-tool/cli/time/beside.c \
     bench-tool/cli/time/command.c bench-tool/cli/time/command.h \
     bench-tool/cli/time/counters.c bench-tool/cli/time/counters.h \
     bench-tool/cli/time/document.c bench-tool/cli/time/document.h \
@@ -9,6 +8,5 @@ bin_benchgrind_SOURCES += \
     bench-tool/cli/time/notices.c bench-tool/cli/time/notices.h \
     bench-tool/cli/time/options.c \
     bench-tool/cli/time/preload.c bench-tool/cli/time/preload.h \
-    bench-tool/cli/time/samples.c bench-tool/cli/time/samples.h \
-    bench-tool/cli/time/text.c bench-tool/cli/time/text.h
+    bench-tool/cli/time/samples.c bench-tool/cli/time/samples.h
 bin_benchgrind_LDADD += -lpthread

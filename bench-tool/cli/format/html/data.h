@@ -2,7 +2,7 @@
 #ifndef BG_CLI_FORMAT_HTML_DATA_H
 #define BG_CLI_FORMAT_HTML_DATA_H
 
-#include "cli/report.h"
+#include "cli/format/report.h"
 
 /* JSON that is safe inside a script element. */
 void html_data_print(FILE *out, const Report *report);

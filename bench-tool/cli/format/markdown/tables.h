@@ -2,7 +2,7 @@
 #ifndef BG_CLI_FORMAT_MARKDOWN_TABLES_H
 #define BG_CLI_FORMAT_MARKDOWN_TABLES_H
 
-#include "cli/report.h"
+#include "cli/format/report.h"
 
 /* Each table that the report has figures for, within MARKDOWN_TABLES_BYTES in all. `order` is from
  * rows_by_urgency. */

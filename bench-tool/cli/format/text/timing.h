@@ -1,8 +1,8 @@
 /* Native results as text. */
-#ifndef BG_CLI_TIME_TEXT_H
-#define BG_CLI_TIME_TEXT_H
+#ifndef BG_CLI_FORMAT_TEXT_TIMING_H
+#define BG_CLI_FORMAT_TEXT_TIMING_H
 
-#include "cli/report.h"
+#include "cli/format/report.h"
 
 /* The regions of a native result, with their change if the report has an older result, and how
  * they were timed. Warnings, errors and the verdict are the caller's. */

@@ -1,5 +1,5 @@
 /* Lists of functions: the dearest of a region, and those that explain its change. */
-#include "cli/text/style.h"
+#include "cli/format/text/page.h"
 
 #include "cli/gate/cause.h"
 

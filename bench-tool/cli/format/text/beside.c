@@ -1,5 +1,5 @@
 /* Sets a simulated and a native result side by side, for each operation. Nothing is judged. */
-#include "cli/time/text.h"
+#include "cli/format/text/timing.h"
 
 #include "cli/result/figure.h"
 #include "cli/util/display.h"

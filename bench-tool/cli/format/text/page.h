@@ -1,8 +1,8 @@
 /* The pieces of the text format, and the colours that they share. */
-#ifndef BG_CLI_TEXT_STYLE_H
-#define BG_CLI_TEXT_STYLE_H
+#ifndef BG_CLI_FORMAT_TEXT_PAGE_H
+#define BG_CLI_FORMAT_TEXT_PAGE_H
 
-#include "cli/report.h"
+#include "cli/format/report.h"
 
 #define BOLD "\033[1m"
 #define FAINT "\033[2m"

@@ -1,5 +1,5 @@
 /* Safe, coloured output. */
-#include "cli/text/style.h"
+#include "cli/format/text/page.h"
 
 #include "cli/util/display.h"
 

@@ -1,5 +1,5 @@
 /* A region in full: a line for each metric, with the older value beside the newer. */
-#include "cli/text/style.h"
+#include "cli/format/text/page.h"
 
 #include "cli/gate/cause.h"
 

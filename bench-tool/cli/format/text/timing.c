@@ -1,8 +1,8 @@
-/* The text format for native results: alone, against older ones, and beside simulated ones. */
-#include "cli/time/text.h"
+/* The text format for native results: alone, or against older ones. */
+#include "cli/format/text/timing.h"
 
+#include "cli/format/text/page.h"
 #include "cli/gate/figure_change.h"
-#include "cli/text/style.h"
 #include "cli/util/display.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
-/* The text format: the regions, then warnings, and last the verdict with its causes. */
-#include "cli/text/style.h"
-
-#include "cli/time/text.h"
+/* --format=text: the regions, then warnings, and last the verdict with its causes. */
+#include "cli/format/format.h"
+#include "cli/format/text/page.h"
+#include "cli/format/text/timing.h"
 
 #include <stdlib.h>
 

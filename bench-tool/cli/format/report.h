@@ -1,6 +1,6 @@
 /* What an output format is given. */
-#ifndef BG_CLI_REPORT_H
-#define BG_CLI_REPORT_H
+#ifndef BG_CLI_FORMAT_REPORT_H
+#define BG_CLI_FORMAT_REPORT_H
 
 #include "cli/gate/comparison.h"
 
@@ -16,11 +16,5 @@ typedef struct {
     bool gate;      /* `check` or `compare`: there is a verdict to state */
     size_t columns; /* the terminal's width, or 0 */
 } Report;
-
-/* The `text` format. */
-void text_print(FILE *out, const Report *report);
-
-/* Only its end: the verdict on a comparison, and the causes of a failure. */
-void text_print_verdict(FILE *out, const Report *report);
 
 #endif

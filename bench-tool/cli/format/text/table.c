@@ -1,5 +1,5 @@
 /* Many regions, a line each. */
-#include "cli/text/style.h"
+#include "cli/format/text/page.h"
 
 #include "cli/util/display.h"
 
