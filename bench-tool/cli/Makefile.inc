@@ -20,9 +20,11 @@ command_files = \
     bench-tool/cli/gate/verdict.c \
     bench-tool/cli/main.c \
     bench-tool/cli/options/apply.c bench-tool/cli/options/apply.h \
+    bench-tool/cli/options/command.h \
     bench-tool/cli/options/options.h \
     bench-tool/cli/options/parse.c bench-tool/cli/options/parse.h \
     bench-tool/cli/options/table.c bench-tool/cli/options/table.h \
+    bench-tool/cli/options/timing.c bench-tool/cli/options/timing.h \
     bench-tool/cli/options/values.c bench-tool/cli/options/values.h \
     bench-tool/cli/result/code_class.c \
     bench-tool/cli/result/figure.c bench-tool/cli/result/figure.h \

@@ -1,6 +1,7 @@
 /* The command's entry point: picks a command, gathers its options and performs it. */
 #include "config.h"
 
+#include "cli/commands/commands.h"
 #include "cli/options/parse.h"
 #include "cli/options/table.h"
 #include "cli/util/display.h"

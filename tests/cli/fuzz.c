@@ -2,6 +2,7 @@
  *     fuzz SEED ROUNDS FILE...
  * Files named *.json are seeds for the result reader, and the others for the options file. Each is
  * first tried as it is. The input that is being tried stays in ./last-input. */
+#include "cli/commands/commands.h"
 #include "cli/format/format.h"
 #include "cli/options/parse.h"
 #include "cli/result/portable.h"

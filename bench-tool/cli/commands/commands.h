@@ -2,18 +2,7 @@
 #ifndef BG_CLI_COMMANDS_H
 #define BG_CLI_COMMANDS_H
 
-#include "cli/options/options.h"
-#include "cli/status.h"
-
-typedef struct {
-    const char *name;
-    unsigned bit; /* its FOR_… in the table of options */
-    bool runs_program;
-    Status (*perform)(const Options *options);
-    size_t least_operands, most_operands;
-
-    const char *usage, *summary, *examples;
-} Command;
+#include "cli/options/command.h"
 
 /* Ends with a row that has no name. */
 extern const Command command_table[];

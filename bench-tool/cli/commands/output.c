@@ -10,11 +10,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-bool output_is_reserved(const Options *options)
-{
-    return options->format && strcmp(options->format, "text") != 0;
-}
-
 static bool wants_colour(const Options *options)
 {
     if (options->colour && strcmp(options->colour, "auto") != 0)

@@ -13,9 +13,6 @@ Status show(const Options *options, Report report);
 Status show_comparison(const Options *options, const Result *before, const Result *after,
                        bool gate);
 
-/* Whether standard output is for a report alone, without the program's own output. */
-bool output_is_reserved(const Options *options);
-
 /* Writes the result to --out, if that is set. */
 Status save_out(const Options *options, const Result *result);
 

@@ -4,6 +4,7 @@
 #include "cli/commands/history.h"
 #include "cli/commands/output.h"
 #include "cli/run/measure.h"
+#include "cli/time/command.h"
 
 static Status deliver(const Options *options, const Result *baseline, const Result *result)
 {

@@ -2,7 +2,7 @@
 #ifndef BG_CLI_OPTIONS_APPLY_H
 #define BG_CLI_OPTIONS_APPLY_H
 
-#include "cli/commands/commands.h"
+#include "cli/options/command.h"
 
 /* A source of options that is being read. Start `seen` as 0. */
 typedef struct {

@@ -3,7 +3,9 @@
 #define BG_CLI_OPTIONS_H
 
 #include "cli/gate/limit.h"
-#include "cli/time/command.h"
+#include "cli/options/timing.h"
+
+#include <string.h>
 
 /* A text option is NULL until it is set. Values have passed their row's check. */
 typedef struct {
@@ -22,6 +24,12 @@ typedef struct {
     char *const *program; /* ends with NULL */
     Strings texts;        /* owns the text options */
 } Options;
+
+/* Whether standard output is for a report alone, without the program's own output. */
+static inline bool output_is_reserved(const Options *options)
+{
+    return options->format && strcmp(options->format, "text") != 0;
+}
 
 void options_free(Options *options);
 

@@ -3,7 +3,7 @@
 #ifndef BG_CLI_OPTIONS_PARSE_H
 #define BG_CLI_OPTIONS_PARSE_H
 
-#include "cli/commands/commands.h"
+#include "cli/options/command.h"
 
 #define OPTIONS_FILE ".benchgrindrc"
 #define OPTIONS_VARIABLE "BENCHGRIND_OPTS"

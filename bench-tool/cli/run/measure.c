@@ -1,7 +1,6 @@
 /* From options to an attempt, and its verification. */
 #include "cli/run/measure.h"
 
-#include "cli/commands/output.h"
 #include "cli/run/tool_arguments.h"
 #include "cli/run/verify.h"
 #include "cli/util/display.h"

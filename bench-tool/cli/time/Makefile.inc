@@ -6,7 +6,6 @@ bin_benchgrind_SOURCES += \
     bench-tool/cli/time/document.c bench-tool/cli/time/document.h \
     bench-tool/cli/time/launch.c bench-tool/cli/time/launch.h \
     bench-tool/cli/time/notices.c bench-tool/cli/time/notices.h \
-    bench-tool/cli/time/options.c \
     bench-tool/cli/time/preload.c bench-tool/cli/time/preload.h \
     bench-tool/cli/time/samples.c bench-tool/cli/time/samples.h
 bin_benchgrind_LDADD += -lpthread

@@ -2,22 +2,8 @@
 #ifndef BG_CLI_TIME_COMMAND_H
 #define BG_CLI_TIME_COMMAND_H
 
+#include "cli/options/timing.h"
 #include "cli/result/result.h"
-#include "cli/util/memory.h"
-
-/* Start it as {0}: 0 stands for each default. */
-typedef struct {
-    Strings counters;
-    unsigned runs;
-    double budget;    /* seconds */
-    double precision; /* a fraction */
-    bool monotonic;
-} TimeOptions;
-
-/* Sets "counters", "runs", "budget", "precision" or "clock". Returns NULL, or a new string that
- * says what is wrong with the value. */
-char *time_option(TimeOptions *options, const char *name, const char *value);
-void time_options_free(TimeOptions *options);
 
 typedef struct {
     char *const *command; /* ends with NULL */

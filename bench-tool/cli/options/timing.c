@@ -1,5 +1,5 @@
-/* The options that only `benchgrind time` has. */
-#include "cli/time/command.h"
+/* Checks and stores the values of `benchgrind time`'s options. */
+#include "cli/options/timing.h"
 
 #include "cli/result/figure.h"
 #include "cli/util/spelling.h"
