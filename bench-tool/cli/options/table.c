@@ -3,6 +3,7 @@
 
 #include "cli/format/format.h"
 #include "cli/options/values.h"
+#include "tool/pin/table.h"
 
 #define FLAG(name, field, commands, ...)                                                 \
     {                                                                                    \
@@ -25,6 +26,7 @@
     {                                \
         __VA_ARGS__, NULL            \
     }
+#define PIN_IN_HELP(name, ...) name ", "
 
 const Option option_table[] = {
     FLAG("update", update, FOR_CHECK, "write the baseline instead of judging"),
@@ -85,8 +87,7 @@ const Option option_table[] = {
          "the weights of estimated cycles (default 1,5,35,20)", .check = check_weights,
          .setup_key = "cycle_weights"),
     LIST("pin", "SET", pin, FOR_SIMULATION,
-         "what is held still: all (default), none, or a comma list of cache, stack, binding, cpu, "
-         "terminal, random, clock, layout and threads",
+         "what is held still: a comma list of " PINS(PIN_IN_HELP) "all (default) or none",
          .check = check_pins),
     LIST("unpin", "SET", unpin, FOR_SIMULATION, "what is let go", .check = check_pins),
     TEXT("cpu", NULL, cpu, FOR_SIMULATION,

@@ -5,12 +5,13 @@
 #include "cli/util/memory.h"
 #include "cli/util/spelling.h"
 #include "sim/settings.h"
+#include "tool/pin/table.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const char *const pin_names[] = {"cache",  "stack", "binding", "cpu",     "terminal",
-                                 "random", "clock", "layout",  "threads", NULL};
+#define PIN_NAME(name, ...) name,
+const char *const pin_names[] = {PINS(PIN_NAME) NULL};
 
 static char *copy_of(const char *problem)
 {

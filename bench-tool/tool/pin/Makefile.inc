@@ -52,6 +52,7 @@ tool_sources += \
 	%D%/stack/strings.h \
 	%D%/syscall.c \
 	%D%/syscall.h \
+	%D%/table.h \
 	%D%/terminal.c \
 	%D%/terminal.h \
 	%D%/virtual_file.c \

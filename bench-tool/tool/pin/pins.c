@@ -1,4 +1,4 @@
-/* The table of pins, and --pin and --unpin. */
+/* The table of pins, expanded, and --pin and --unpin. */
 #include "tool/pin/pins.h"
 
 #include "tool/arch/platform.h"
@@ -11,28 +11,21 @@
 #include "tool/pin/layout/layout.h"
 #include "tool/pin/random.h"
 #include "tool/pin/stack/stack.h"
+#include "tool/pin/table.h"
 #include "tool/pin/terminal.h"
 #include "tool/pin/threads/threads.h"
 #include "tool/problems.h"
 
 typedef struct {
     const HChar *name;
-    UInt version; /* goes up whenever the pin changes a number */
+    UInt version;
     const Extension *extension;
+    Bool (*read_option)(const HChar *argument);
+    void (*print_usage)(void);
 } Pin;
 
-/* In the order in which their hooks run. The layout pin looks at the stack, so it comes last. */
-static const Pin pins[] = {
-    {"cache", 1, NULL}, /* see meter_start() */
-    {"stack", STACK_PIN_VERSION, &stack_pin},
-    {"binding", BINDING_PIN_VERSION, &binding_pin},
-    {"cpu", CPU_PIN_VERSION, &cpu_pin},
-    {"terminal", TERMINAL_PIN_VERSION, &terminal_pin},
-    {"random", RANDOM_PIN_VERSION, &random_pin},
-    {"clock", CLOCK_PIN_VERSION, &clock_pin},
-    {"threads", THREADS_PIN_VERSION, &threads_pin},
-    {"layout", LAYOUT_PIN_VERSION, &layout_pin},
-};
+#define PIN_ROW(...) {__VA_ARGS__},
+static const Pin pins[] = {PINS(PIN_ROW)};
 
 enum { PIN_COUNT = sizeof pins / sizeof *pins, ALL_PINS = (1 << PIN_COUNT) - 1 };
 
@@ -65,6 +58,14 @@ static UInt read_set(const HChar *argument, const HChar *value)
     return set;
 }
 
+static Bool read_own_option(const HChar *argument)
+{
+    for (UInt i = 0; i < PIN_COUNT; i++)
+        if (pins[i].read_option && pins[i].read_option(argument))
+            return True;
+    return False;
+}
+
 Bool pins_read_option(const HChar *argument)
 {
     const HChar *value;
@@ -73,8 +74,7 @@ Bool pins_read_option(const HChar *argument)
     else if ((value = option_value(argument, "--unpin")))
         unpinned |= read_set(argument, value);
     else
-        return cpu_read_option(argument) || terminal_read_option(argument) ||
-               clock_read_option(argument);
+        return read_own_option(argument);
     return True;
 }
 
@@ -86,7 +86,9 @@ void pins_print_usage(void)
     for (UInt i = 0; i < PIN_COUNT; i++)
         VG_(printf)("%s%s", i == 0 ? " " : ",", pins[i].name);
     VG_(printf)("\n    --unpin=<set>                 what not to [none]\n");
-    cpu_print_usage();
+    for (UInt i = 0; i < PIN_COUNT; i++)
+        if (pins[i].print_usage)
+            pins[i].print_usage();
 }
 
 static Bool holds(UInt index)
