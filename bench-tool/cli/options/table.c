@@ -128,3 +128,5 @@ const Option option_table[] = {
     FLAG("help", help, FOR_OUTPUT | FOR_OTHERS, "show this help"),
     {0},
 };
+
+_Static_assert(COUNT_OF(option_table) <= 64, "Source.seen has a bit for each row");

@@ -15,6 +15,7 @@ enum { RESULT_VERSION = 1 };
 /* One bit for each Metric. */
 typedef uint64_t MetricSet;
 #define METRIC_BIT(metric) ((MetricSet)1 << (metric))
+_Static_assert(METRIC_COUNT < 64, "every metric has a bit, and so has METRIC_COUNT");
 
 static inline bool metric_in(MetricSet set, Metric metric)
 {
