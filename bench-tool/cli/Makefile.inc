@@ -29,6 +29,7 @@ command_files = \
     bench-tool/cli/result/code_class.c \
     bench-tool/cli/result/figure.c bench-tool/cli/result/figure.h \
     bench-tool/cli/result/metric_names.c bench-tool/cli/result/metric_names.h \
+    bench-tool/cli/result/metric_set.c bench-tool/cli/result/metric_set.h \
     bench-tool/cli/result/portable.c bench-tool/cli/result/portable.h \
     bench-tool/cli/result/read.c \
     bench-tool/cli/result/result.c bench-tool/cli/result/result.h \

@@ -141,36 +141,9 @@ char *command_text(const Result *result)
     return checked(fclose(out) == 0 ? text : NULL);
 }
 
-MetricList summary_of(MetricSet set)
-{
-    MetricList list = {0};
-    for (const Metric *metric = summary_metrics; *metric != METRIC_COUNT; metric++)
-        if (metric_in(set, *metric))
-            list.items[list.count++] = *metric;
-    return list;
-}
-
-MetricList every_metric_of(MetricSet set)
-{
-    MetricList list = summary_of(set);
-    for (size_t i = 0; i < list.count; i++)
-        set &= ~METRIC_BIT(list.items[i]);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (metric_in(set, metric))
-            list.items[list.count++] = metric;
-    return list;
-}
-
 MetricList tracked_metrics(const Report *report, MetricSet set)
 {
     if (report->metric == METRIC_COUNT)
         return summary_of(set);
     return every_metric_of(set & METRIC_BIT(report->metric));
-}
-
-Metric time_metric(MetricSet set)
-{
-    if (metric_in(set, METRIC_MODELLED_CYCLES))
-        return METRIC_MODELLED_CYCLES;
-    return metric_in(set, METRIC_ESTIMATED_CYCLES) ? METRIC_ESTIMATED_CYCLES : METRIC_INSTRUCTIONS;
 }

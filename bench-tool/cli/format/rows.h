@@ -33,19 +33,7 @@ Strings report_warnings(const Report *report);
 /* The program and its arguments, as a new string. */
 char *command_text(const Result *result);
 
-typedef struct {
-    Metric items[METRIC_COUNT];
-    size_t count;
-} MetricList;
-
-/* A set in the summary's order: those of the summary alone, or the rest after them. */
-MetricList summary_of(MetricSet set);
-MetricList every_metric_of(MetricSet set);
-
 /* What a tracker of benchmarks is sent: the metric of --metric, or the summary. */
 MetricList tracked_metrics(const Report *report, MetricSet set);
-
-/* The best estimate of time in a set. */
-Metric time_metric(MetricSet set);
 
 #endif

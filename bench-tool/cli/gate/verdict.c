@@ -32,11 +32,7 @@ Metric change_main_metric(const RegionChange *change)
             worst = &change->breaches[i];
     if (worst)
         return worst->metric;
-    MetricSet metrics = (change->after ? change->after : change->before)->metrics;
-    if (metric_in(metrics, METRIC_MODELLED_CYCLES))
-        return METRIC_MODELLED_CYCLES;
-    return metric_in(metrics, METRIC_ESTIMATED_CYCLES) ? METRIC_ESTIMATED_CYCLES
-                                                       : METRIC_INSTRUCTIONS;
+    return time_metric((change->after ? change->after : change->before)->metrics);
 }
 
 const char *change_text(char text[CHANGE_TEXT_SIZE], uint64_t before, uint64_t after)

@@ -4,6 +4,7 @@
 #ifndef BG_CLI_RESULT_H
 #define BG_CLI_RESULT_H
 
+#include "cli/result/metric_set.h"
 #include "cli/util/memory.h"
 #include "sim/settings.h"
 
@@ -11,16 +12,6 @@
 #include <stdio.h>
 
 enum { RESULT_VERSION = 1 };
-
-/* One bit for each Metric. */
-typedef uint64_t MetricSet;
-#define METRIC_BIT(metric) ((MetricSet)1 << (metric))
-_Static_assert(METRIC_COUNT < 64, "every metric has a bit, and so has METRIC_COUNT");
-
-static inline bool metric_in(MetricSet set, Metric metric)
-{
-    return (set & METRIC_BIT(metric)) != 0;
-}
 
 /* Every `values` below is indexed by Metric, has its derived metrics filled in, and holds 0 for a
  * metric that is absent. Those of functions, lines and stack nodes are their own costs. */
