@@ -51,6 +51,7 @@ command_files = \
     bench-tool/cli/util/display.c bench-tool/cli/util/display.h \
     bench-tool/cli/util/files.c bench-tool/cli/util/files.h \
     bench-tool/cli/util/glob.c bench-tool/cli/util/glob.h \
+    bench-tool/cli/util/install.c bench-tool/cli/util/install.h \
     bench-tool/cli/util/janitor.c bench-tool/cli/util/janitor.h \
     bench-tool/cli/util/memory.c bench-tool/cli/util/memory.h \
     bench-tool/cli/util/spelling.c bench-tool/cli/util/spelling.h \

@@ -18,6 +18,7 @@ format_files = \
     bench-tool/cli/format/markdown.c \
     bench-tool/cli/format/markdown/tables.c bench-tool/cli/format/markdown/tables.h \
     bench-tool/cli/format/markdown/text.c bench-tool/cli/format/markdown/text.h \
+    bench-tool/cli/format/numbers.c bench-tool/cli/format/numbers.h \
     bench-tool/cli/format/profile.c bench-tool/cli/format/profile.h \
     bench-tool/cli/format/report.h \
     bench-tool/cli/format/rows.c bench-tool/cli/format/rows.h \

@@ -1,6 +1,7 @@
 /* --format=csv: a record for each region and metric. A comparison only adds columns. */
 #include "cli/format/escape.h"
 #include "cli/format/format.h"
+#include "cli/format/numbers.h"
 #include "cli/format/rows.h"
 #include "cli/gate/figure_change.h"
 

@@ -1,8 +1,7 @@
-/* Names and numbers as the formats spell them. */
+/* Names as the formats spell them. */
 #ifndef BG_CLI_FORMAT_ESCAPE_H
 #define BG_CLI_FORMAT_ESCAPE_H
 
-#include <stdint.h>
 #include <stdio.h>
 
 /* A list of these ends with {0}. No `from` starts with a letter or a digit. */
@@ -22,13 +21,5 @@ char *shortened(const char *text, size_t limit);
 
 /* The same, for a name that is a key: long names that start alike stay different. */
 char *shortened_key(const char *name, size_t limit);
-
-/* "1,234,567", and a growth as "+1,234" or "-5". */
-enum { NUMBER_TEXT_SIZE = 32 };
-const char *count_text(char text[NUMBER_TEXT_SIZE], uint64_t count);
-const char *growth_text(char text[NUMBER_TEXT_SIZE], int64_t growth);
-
-/* A quotient for programs to read: exact when it is whole, else in fifteen digits. */
-const char *quotient_text(char text[NUMBER_TEXT_SIZE], uint64_t count, uint64_t divisor);
 
 #endif

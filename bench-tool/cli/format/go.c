@@ -1,6 +1,7 @@
 /* --format=go: Go's benchmark data format, which benchstat reads. */
 #include "cli/format/escape.h"
 #include "cli/format/format.h"
+#include "cli/format/numbers.h"
 #include "cli/format/rows.h"
 #include "cli/result/figure.h"
 

@@ -4,6 +4,7 @@
 #include "cli/format/format.h"
 #include "cli/format/html/assets.h"
 #include "cli/format/html/data.h"
+#include "cli/format/numbers.h"
 #include "cli/format/rows.h"
 #include "cli/format/story.h"
 #include "cli/result/figure.h"

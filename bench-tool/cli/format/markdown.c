@@ -1,8 +1,8 @@
 /* --format=markdown: a summary for a pull request or a CI step, within GitHub's 1 MiB. */
-#include "cli/format/escape.h"
 #include "cli/format/format.h"
 #include "cli/format/markdown/tables.h"
 #include "cli/format/markdown/text.h"
+#include "cli/format/numbers.h"
 #include "cli/format/rows.h"
 #include "cli/format/story.h"
 

@@ -6,7 +6,7 @@
 #include "cli/options/table.h"
 #include "cli/options/values.h"
 #include "cli/util/display.h"
-#include "cli/util/files.h"
+#include "cli/util/install.h"
 
 #include <errno.h>
 #include <sched.h>

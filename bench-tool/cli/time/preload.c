@@ -2,7 +2,7 @@
 #include "cli/time/preload.h"
 
 #include "cli/util/display.h"
-#include "cli/util/files.h"
+#include "cli/util/install.h"
 
 #include <errno.h>
 #include <fcntl.h>

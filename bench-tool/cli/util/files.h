@@ -17,7 +17,4 @@ bool file_replace(const char *path, void (*print)(FILE *, const void *), const v
 /* Creates the folders that lead to a file. */
 bool make_parents(const char *path);
 
-/* The path of a file in the tool's folder, found from the command's own place, as a new string. */
-char *tool_file(const char *name);
-
 #endif

@@ -2,6 +2,7 @@
 #include "cli/format/html/sources.h"
 
 #include "cli/format/escape.h"
+#include "cli/format/numbers.h"
 #include "cli/util/display.h"
 
 #include <stdlib.h>

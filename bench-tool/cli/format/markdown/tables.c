@@ -1,8 +1,8 @@
 /* Writes the Markdown report's tables of regions. */
 #include "cli/format/markdown/tables.h"
 
-#include "cli/format/escape.h"
 #include "cli/format/markdown/text.h"
+#include "cli/format/numbers.h"
 #include "cli/format/rows.h"
 #include "cli/gate/cause.h"
 #include "cli/gate/figure_change.h"

@@ -1,0 +1,8 @@
+/* Finds the files that were installed with the command. */
+#ifndef BG_CLI_UTIL_INSTALL_H
+#define BG_CLI_UTIL_INSTALL_H
+
+/* The path of a file in the tool's folder, found from the command's own place, as a new string. */
+char *tool_file(const char *name);
+
+#endif
