@@ -16,8 +16,11 @@ format_files = \
     bench-tool/cli/format/json.c \
     bench-tool/cli/format/junit.c \
     bench-tool/cli/format/markdown.c \
+    bench-tool/cli/format/markdown/columns.c bench-tool/cli/format/markdown/columns.h \
+    bench-tool/cli/format/markdown/simulated.c \
     bench-tool/cli/format/markdown/tables.c bench-tool/cli/format/markdown/tables.h \
     bench-tool/cli/format/markdown/text.c bench-tool/cli/format/markdown/text.h \
+    bench-tool/cli/format/markdown/timing.c \
     bench-tool/cli/format/numbers.c bench-tool/cli/format/numbers.h \
     bench-tool/cli/format/profile.c bench-tool/cli/format/profile.h \
     bench-tool/cli/format/report.h \
