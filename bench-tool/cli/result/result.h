@@ -65,8 +65,11 @@ typedef struct {
     const char *region; /* or NULL */
 } Notice;
 
+/* The source of a result that has just been measured. */
+#define THIS_RUN "this run"
+
 typedef struct {
-    char *source; /* for messages: the file's name, or a phrase such as "this run" */
+    char *source; /* for messages: the file's name, or a phrase such as THIS_RUN */
     json_t *json;
     json_t *command;     /* an array of strings, or NULL */
     json_t *setup;       /* an object */

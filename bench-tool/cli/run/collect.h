@@ -4,8 +4,6 @@
 
 #include "cli/result/result.h"
 
-#define THIS_RUN "this run"
-
 /* The sum of a folder's results, or NULL if it has none. *lost is how many processes began a
  * result and did not leave a whole one. */
 Result *collect_results(const char *folder, size_t *lost);

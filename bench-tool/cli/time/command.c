@@ -4,11 +4,8 @@
 #include "cli/time/document.h"
 #include "cli/time/launch.h"
 #include "cli/time/preload.h"
-#include "cli/util/display.h"
 #include "native/arch/arch.h"
 #include "native/clock.h"
-
-#include <stdlib.h>
 
 #define DEFAULT_BUDGET_SECONDS 2.0
 #define DEFAULT_PRECISION 0.01
@@ -146,12 +143,7 @@ Result *time_program(const TimeRequest *request)
     bool succeeded = true;
     while (succeeded && wants_another_run(&timer))
         succeeded = timer.whole ? run_whole(&timer) : run_by_region(&timer);
-    char *problem = NULL;
-    Result *result =
-        succeeded ? result_from_json(timing_document(&timer.timing), "this run", &problem) : NULL;
-    if (problem)
-        complain("%s", problem);
-    free(problem);
+    Result *result = succeeded ? result_adopt(timing_document(&timer.timing), THIS_RUN) : NULL;
     tear_down(&timer);
     return result;
 }
