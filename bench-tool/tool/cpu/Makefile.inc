@@ -6,6 +6,8 @@ tool_sources += \
 	%D%/describe.h \
 	%D%/faults.c \
 	%D%/faults.h \
+	%D%/flow.c \
+	%D%/flow.h \
 	%D%/guest.c \
 	%D%/guest.h \
 	%D%/guest_arm64.c \
