@@ -8,10 +8,10 @@ tool_sources += \
 	%D%/faults.h \
 	%D%/flow.c \
 	%D%/flow.h \
-	%D%/guest.c \
 	%D%/guest.h \
 	%D%/guest_arm64.c \
 	%D%/guest_portable.c \
+	%D%/guest_x86.c \
 	%D%/kernel.c \
 	%D%/kernel.h \
 	%D%/operations.c \
