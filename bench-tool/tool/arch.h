@@ -15,15 +15,10 @@
 #define BG_TOOL_ARCH_H
 
 #include "tool/core.h"
+#include "tool/guest_memory.h"
 
 #define GUEST_OFFSET(name) ((Int)offsetof(VexGuestArchState, guest_##name))
 #define STATE_WORD(state, offset) (*(const UWord *)((const UChar *)(state) + (offset)))
-
-/* Whether the program could read these bytes. */
-static inline Bool guest_readable(Addr start, SizeT length)
-{
-    return VG_(am_is_valid_for_client)(start, length, VKI_PROT_READ);
-}
 
 /* Starts a host thread, which runs `function` and ends. Returns its id, or minus an errno. */
 typedef UWord CoreClone(Word (*function)(void *), void *stack, UWord flags, void *argument,

@@ -36,6 +36,8 @@ tool_sources += \
 	%D%/compat/options.c \
 	%D%/compat/requests.c \
 	%D%/compat/requests.h \
+	%D%/guest_memory.c \
+	%D%/guest_memory.h \
 	%D%/heap/allocator.c \
 	%D%/heap/allocator.h \
 	%D%/heap/heap.c \

@@ -5,7 +5,6 @@
 #include "tool/extension.h"
 #include "tool/pin/arch/arch.h"
 
-extern SysRes VG_(do_syscall)(UWord number, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
 void __real_vgPlain_client_syscall(ThreadId tid, UInt jump_kind);
 void __wrap_vgPlain_client_syscall(ThreadId tid, UInt jump_kind);
 
@@ -98,27 +97,4 @@ Word syscall_of_tool(UWord number, const UWord arguments[SYSCALL_ARGUMENTS])
     const UWord *a = arguments;
     SysRes result = VG_(do_syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5], 0, 0);
     return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
-}
-
-extern Bool VG_(am_addr_is_in_extensible_client_stack)(Addr address);
-extern Bool VG_(extend_stack)(ThreadId tid, Addr address);
-
-Bool guest_writable(Addr start, SizeT length)
-{
-    const ThreadId first = 1;
-    if (VG_(am_is_valid_for_client)(start, length, VKI_PROT_WRITE))
-        return True;
-    /* The first thread's stack is mapped as it is touched. */
-    return VG_(am_addr_is_in_extensible_client_stack)(start) && VG_(extend_stack)(first, start) &&
-           VG_(am_is_valid_for_client)(start, length, VKI_PROT_WRITE);
-}
-
-const HChar *guest_string(Addr start)
-{
-    for (Addr at = start;; at++) {
-        if ((at == start || VG_IS_PAGE_ALIGNED(at)) && !guest_readable(at, 1))
-            return NULL;
-        if (*(const HChar *)at == '\0')
-            return (const HChar *)start;
-    }
 }

@@ -38,10 +38,4 @@ static inline Bool syscall_failed(Word result)
     return result < 0 && result >= -4095;
 }
 
-/* Whether the kernel could write these bytes of the program's. */
-Bool guest_writable(Addr start, SizeT length);
-
-/* The program's string, or NULL if it cannot be read to its end. */
-const HChar *guest_string(Addr start);
-
 #endif

@@ -3,6 +3,7 @@
 #include "tool/pin/terminal.h"
 
 #include "tool/arch/calls.h"
+#include "tool/guest_memory.h"
 #include "tool/memory.h"
 #include "tool/options.h"
 #include "tool/pin/syscall.h"

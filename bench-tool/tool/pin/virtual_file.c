@@ -1,6 +1,7 @@
 /* An open of a virtual file gives a file in memory, which the program reads as any other. */
 #include "tool/pin/virtual_file.h"
 
+#include "tool/guest_memory.h"
 #include "tool/memory.h"
 #include "tool/pin/syscall.h"
 #include "tool/problems.h"

@@ -1,6 +1,7 @@
 /* Finds an object's tables by the sections of its file. */
 #include "tool/pin/binding/dynamic.h"
 
+#include "tool/guest_memory.h"
 #include "tool/memory.h"
 #include "tool/pin/syscall.h"
 

@@ -3,6 +3,7 @@
 
 #include "tool/arch.h"
 #include "tool/extension.h"
+#include "tool/guest_memory.h"
 #include "tool/memory.h"
 #include "tool/options.h"
 #include "tool/pin/syscall.h"

@@ -1,6 +1,7 @@
 /* The real folder is opened, and its position counts the virtual entries that have been read. */
 #include "tool/pin/cpu/folder.h"
 
+#include "tool/guest_memory.h"
 #include "tool/pin/syscall.h"
 
 enum { ENTRY_OF_FOLDER = 4, ENTRY_OF_FILE = 8 };

@@ -4,6 +4,7 @@
 #include "tool/pin/stack/getenv.h"
 
 #include "tool/arch.h"
+#include "tool/guest_memory.h"
 #include "tool/pin/helper.h"
 #include "tool/pin/image.h"
 #include "tool/pin/stack/strings.h"

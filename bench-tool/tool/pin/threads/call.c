@@ -2,6 +2,7 @@
 #include "tool/pin/threads/call.h"
 
 #include "tool/arch.h"
+#include "tool/guest_memory.h"
 #include "tool/pin/threads/clock.h"
 #include "tool/pin/threads/futex.h"
 

@@ -3,6 +3,7 @@
 #include "tool/pin/threads/descriptors.h"
 
 #include "tool/arch.h"
+#include "tool/guest_memory.h"
 #include "tool/memory.h"
 #include "tool/pin/threads/clock.h"
 #include "tool/pin/threads/readiness.h"

@@ -5,6 +5,7 @@
 #include "tool/pin/threads/schedule.h"
 
 #include "pub_tool_rangemap.h"
+#include "tool/guest_memory.h"
 
 #define ANY_BITS 0xffffffffu
 #define HAS_WAITERS 0x80000000u

@@ -3,6 +3,7 @@
  * whereupon a library makes the narrow call itself. */
 #include "tool/pin/threads/arch/wide_time.h"
 
+#include "tool/guest_memory.h"
 #include "tool/pin/syscall.h"
 
 #ifdef VGA_x86
