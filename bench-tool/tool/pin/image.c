@@ -37,6 +37,16 @@ void image_publish_auxiliary(AuxiliaryEntry *vector)
         TOOL_SYSCALL(__NR_ftruncate, fd, size);
 }
 
+void image_show_capabilities(UWord capabilities)
+{
+    AuxiliaryEntry *first = image_auxiliary(AT_HWCAP), *second = image_auxiliary(AT_HWCAP2);
+    if (first)
+        first->value = capabilities;
+    if (second)
+        second->type = AT_IGNORE;
+    image_publish_auxiliary(image_auxiliary_vector());
+}
+
 Addr image_entry(void)
 {
     static Addr entry;

@@ -17,6 +17,9 @@ AuxiliaryEntry *image_auxiliary(UWord type);
 /* Tells the core, and readers of /proc/self/auxv, that the vector has changed or moved. */
 void image_publish_auxiliary(AuxiliaryEntry *vector);
 
+/* Sets AT_HWCAP, and hides AT_HWCAP2. */
+void image_show_capabilities(UWord capabilities);
+
 Addr image_entry(void);
 Bool image_was_entered(void);
 

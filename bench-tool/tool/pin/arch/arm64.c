@@ -97,12 +97,7 @@ void arch_show_cpu(const CpuLevel *level, UNUSED UInt cores)
             attributes |= features[i].attributes;
         }
     }
-    AuxiliaryEntry *first = image_auxiliary(AT_HWCAP), *second = image_auxiliary(AT_HWCAP2);
-    if (first)
-        first->value = capabilities;
-    if (second)
-        second->type = AT_IGNORE;
-    image_publish_auxiliary(image_auxiliary_vector());
+    image_show_capabilities(capabilities);
     if (VKI_PAGE_SIZE != SHOWN_PAGE_BYTES)
         problem_warning("pin", NULL,
                         "cpu is not pinned for the size of a page, which is %lu KiB on this host; "

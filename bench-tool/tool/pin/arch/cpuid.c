@@ -188,12 +188,7 @@ void arch_show_cpu(const CpuLevel *level, UInt cores)
     level_number = (UInt)(level - cpu_levels) + 1;
     core_count = cores;
     VG_(sprintf)(brand, "Benchgrind %s", level->name);
-    AuxiliaryEntry *first = image_auxiliary(AT_HWCAP), *second = image_auxiliary(AT_HWCAP2);
-    if (first)
-        first->value = feature_word(BASIC_EDX);
-    if (second)
-        second->type = AT_IGNORE;
-    image_publish_auxiliary(image_auxiliary_vector());
+    image_show_capabilities(feature_word(BASIC_EDX));
 }
 
 void arch_pin_cpu(IRSB *block)
