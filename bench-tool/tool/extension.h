@@ -23,8 +23,7 @@ typedef struct {
      * leaves the block early must go first, before anything that follows the first IMark. */
     IRSB *(*rewrite)(IRSB *block, const VexGuestLayout *layout);
 
-    /* Around each stretch of translated code; the first call of all is before any of the program.
-     */
+    /* Around each stretch of translated code. The first call precedes all of the program. */
     void (*thread_runs)(ThreadId tid);
     void (*thread_stops)(ThreadId tid);
     /* The first thread's parent is VG_INVALID_THREADID. */
@@ -62,8 +61,7 @@ typedef struct {
      * last goes on at `next`. */
     void (*before_credit)(Addr next);
 
-    /* The last chance to add errors and warnings. It can come more than once, as an exec may fail.
-     */
+    /* The last chance to add errors and warnings. It may come again, as an exec may fail. */
     void (*before_result)(void);
     /* Add members to the result's `setup` and to its `models`. */
     void (*write_setup)(struct Json *json);

@@ -26,8 +26,7 @@ static void print_place(const Writer *writer, const char *file, const char *func
     profile_print_name(writer->out, "fn", function);
 }
 
-/* Readers add up the records of one place, so a difference is the old costs, negated, and the new.
- */
+/* Readers add up one place's records, so a difference is the new costs and the old negated. */
 static void print_record(Writer *writer, uint32_t line, const uint64_t *values, int sign)
 {
     uint64_t costs[METRIC_COUNT];

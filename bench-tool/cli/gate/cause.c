@@ -33,8 +33,7 @@ static int by_identity(const void *a, const void *b)
     return order ? order : strcmp(function_at(a)->file, function_at(b)->file);
 }
 
-/* A name without what compilers add to it: ".constprop.0", " [clone .isra.0]", Rust's "::h<hash>".
- */
+/* A name without a compiler's suffix: ".constprop.0", " [clone .isra.0]", Rust's "::h<hash>". */
 static size_t stem_length(const char *name)
 {
     static const char *const suffixes[] = {" [clone ", ".constprop.", ".isra.",

@@ -1,5 +1,4 @@
-/* Order statistics. Timings are skewed and have outliers, so nothing here assumes a distribution.
- */
+/* Order statistics. Timings are skewed and have outliers, so no distribution is assumed. */
 #ifndef BG_CLI_UTIL_STATISTICS_H
 #define BG_CLI_UTIL_STATISTICS_H
 

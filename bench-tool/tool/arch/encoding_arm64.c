@@ -55,8 +55,7 @@ static Bool is_move_keeping(UInt instruction)
     return (instruction & 0x7f80001f) == 0x72800000;
 }
 
-/* An address is adrp and add, to which gcc may add an offset; a number is movz or movn, and movk.
- */
+/* An address is adrp and add (gcc may add an offset); a number is movz or movn, and movk. */
 Addr end_of_constant(Addr address)
 {
     const UInt *code = instructions_at(address, MOST_PARTS_OF_CONSTANT);

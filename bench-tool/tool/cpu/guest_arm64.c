@@ -12,8 +12,7 @@ _Static_assert(FIRST_REGISTER_SLOT + INTEGER_REGISTERS + VECTOR_REGISTERS <= REG
                "every register has a slot");
 
 /* VEX keeps the flags as the two operands that made them, and clears a vector register before it
- * writes a scalar there. So every narrow write to one counts as partial, and waits only for that.
- */
+ * writes a scalar there. So a narrow write to one counts as partial, and waits only for that. */
 Register register_at(Int offset, IRType type)
 {
     UInt integer = (UInt)(offset - GUEST_OFFSET(X0)) / sizeof(UWord);

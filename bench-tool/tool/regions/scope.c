@@ -2,8 +2,8 @@
  *
  * - A thread counts in its own open regions, back to the last pause or BENCH boundary.
  * - If it meets no such boundary, it also counts in the regions of the threads that started it; or,
- *   while it has no region of its own, in those of every thread. Another thread's pause is not its.
- */
+ *   while it has no region of its own, in those of every thread.
+ * - Another thread's pause does not stop it. */
 #include "tool/regions/scope.h"
 
 #include "tool/code/recorder.h"
@@ -163,8 +163,7 @@ static Bool adds_nothing(const Thread *thread, const Frame *frame)
     return False;
 }
 
-/* Unwinding the stack is slow, so a region opened at the same place as last time keeps that stack.
- */
+/* Unwinding is slow, so a region opened at the same place as last time keeps that stack. */
 static ExeContext *stack_of_opening(ThreadId tid, Region *region, Addr place)
 {
     if (!region)

@@ -119,8 +119,7 @@ Symbol symbol_at(Addr address)
     return symbol;
 }
 
-/* Relative to the working directory if below it, so that results do not name the machine's paths.
- */
+/* Relative to the working directory if below it, to keep the machine's paths out of results. */
 static const HChar *source_path(const HChar *path)
 {
     const HChar *here = VG_(get_startup_wd)();

@@ -1,5 +1,4 @@
-/* Costs by function, line and stack. The comments that start with "line" mark what tests look up.
- */
+/* Costs by function, line and stack. Comments that start with "line" mark what tests look up. */
 #include "asm.h"
 
 static inline __attribute__((always_inline)) void inlined(void)

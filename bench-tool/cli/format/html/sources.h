@@ -7,8 +7,7 @@
 /* Notes a line in `wanted`, an object that starts empty. */
 void sources_want(json_t *wanted, const Line *line);
 
-/* {file: {number: text}} for the wanted lines and those near them, in the files that can be read.
- */
+/* {file: {number: text}} for the wanted lines and those near them, where the file is readable. */
 json_t *sources_quote(json_t *wanted);
 
 #endif

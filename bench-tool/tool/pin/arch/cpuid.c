@@ -33,8 +33,7 @@ const CpuLevel cpu_levels[] = {
 /* The registers of CPUID that hold features. */
 typedef enum { BASIC_EDX, BASIC_ECX, STRUCTURED_EBX, EXTENDED_EDX, EXTENDED_ECX } FeatureWord;
 
-/* Named as in /proc/cpuinfo. AES and PCLMULQDQ belong to no level, but come with AVX2 in practice.
- */
+/* Named as in /proc/cpuinfo. AES and PCLMULQDQ are in no level, but come with AVX2 in practice. */
 static const struct {
     const HChar *name;
     UChar level, word, bit;

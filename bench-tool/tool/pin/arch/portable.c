@@ -1,5 +1,4 @@
-/* Lets the pins link in the portable form, where tool/arch/platform.c starts none that needs this.
- */
+/* Lets the pins link in the portable form, where none that needs this is started. */
 #include "tool/arch.h"
 #include "tool/pin/arch/arch.h"
 

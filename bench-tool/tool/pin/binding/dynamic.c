@@ -24,8 +24,7 @@ static ELF(Dyn) *program_mark, program_original;
 static XArray *unread_globals; /* of const Object * */
 static Map global_names;       /* by hash */
 
-/* One that holds flags; else a spare end; else the size of a symbol, which the loader never reads.
- */
+/* One that holds flags; else a spare end; else DT_SYMENT, which the loader never reads. */
 static ELF(Dyn) *entry_for_mark(ELF(Dyn) *entries, SizeT count)
 {
     ELF(Dyn) *unread = NULL;

@@ -1,5 +1,4 @@
-/* A set of cores, laid out as the kernel's on a little-endian machine, and its two written forms.
- */
+/* A set of cores, laid out as a little-endian kernel's, and its two written forms. */
 #ifndef BG_TOOL_PIN_CPU_CORE_SET_H
 #define BG_TOOL_PIN_CPU_CORE_SET_H
 

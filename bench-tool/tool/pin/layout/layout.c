@@ -94,8 +94,7 @@ static void object_unloaded(const Object *object)
             VG_(removeIndexXA)(constant_ranges, i);
 }
 
-/* The first thread's stack is where the stack pin has left it, and is no mapping of the program's.
- */
+/* The first thread's stack is where the stack pin left it, and is no mapping of the program's. */
 static void add_first_stack(ThreadId tid)
 {
     const NSegment *stack = VG_(am_find_nsegment)(VG_(get_SP)(tid));

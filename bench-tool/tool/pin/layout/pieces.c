@@ -1,5 +1,4 @@
-/* Each symbol is a piece, and so is each stub of the PLT, each literal and each gap that is left.
- */
+/* Each symbol is a piece, and so is each stub of the PLT, each literal and each gap left. */
 #include "tool/pin/layout/pieces.h"
 
 #include "sim/unit.h"
@@ -62,8 +61,7 @@ static void read_sections(const ElfFile *file, PtrdiffT bias, XArray *sections, 
     }
 }
 
-/* Cuts one section at the symbols from `*next` on. One that overlaps an earlier one is passed over.
- */
+/* Cuts one section at the symbols from `*next` on, but for any that overlaps an earlier one. */
 static void cut_section(const Extent *section, ULong *covered, XArray *symbols, Word *next,
                         XArray *pieces)
 {

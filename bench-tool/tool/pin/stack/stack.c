@@ -25,8 +25,7 @@ extern Word VG_(clo_main_stacksize);
 
 enum {
     SHOWN_LIMIT = 8 << 20,
-    /* A program that works with a high limit must go on working, so it may grow past the one shown.
-     */
+    /* A program that needs a high limit must still work, so it may grow past the one shown. */
     LEAST_ROOM = 64 << 20,
     MOST_ROOM = 1 << 30,
     VECTOR_STEP = 64 << 10,

@@ -22,8 +22,7 @@ static const HChar *const reasons[CAUSE_NONE] = {
                         "process's clock; use clock_gettime",
 };
 
-/* A bit for each cause that the regions now open have been warned of, and the same for the total.
- */
+/* A bit for each cause that the open regions have been warned of, and the same for the total. */
 static UInt told_regions, told_total;
 
 void outside_region_entered(void)

@@ -16,8 +16,7 @@ enum {
     SLICE = 500000,
     PAUSES_PER_TURN = 16,
 
-    /* Before a region, other threads get this long to come to rest: about what starting one takes.
-     */
+    /* Before a region, other threads get this long to come to rest: about what a start takes. */
     SETTLING_SLICE = 20000,
     SETTLING_ROUNDS = 5,
     MAX_SETTLINGS_SKIPPED = 4096,
