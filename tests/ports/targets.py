@@ -33,7 +33,7 @@ class Target:
     tool: Path
 
     def compile(self, source: Path, folder: Path, *flags: Word, compiler: str = "gcc") -> Path:
-        words = [f"-I{PROGRAMS}", f"-I{self.valgrind}/include", *self.flags, *flags]
+        words = [f"-I{self.valgrind}/include", *self.flags, *flags]
         if self.emulator and compiler.startswith("clang"):
             words.append(f"--target={self.triple}")
         elif self.emulator:

@@ -1,15 +1,21 @@
-/* For regions that are counted by hand (amd64). */
+/* For regions that are counted by hand; expectations.py says how they state their values. */
 #ifndef BG_TESTS_ASM_H
 #define BG_TESTS_ASM_H
 
 #include <valgrind/benchgrind.h>
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the text must be a bare string
-#define ASM(text) \
-    __asm__ volatile(text ::: "rax", "rcx", "rdx", "rsi", "rdi", "xmm0", "xmm1", "cc", "memory")
-// NOLINTEND(bugprone-macro-parentheses)
+/* The registers that ASM may use. Other processors have only NOPS. */
+#if defined(__x86_64__)
+#define SCRATCH "rax", "rcx", "rdx", "rsi", "rdi", "xmm0", "xmm1"
+#elif defined(__i386__)
+#define SCRATCH "eax", "ecx", "edx", "edi"
+#elif defined(__aarch64__)
+#define SCRATCH "x2", "x3", "x4", "x5", "x6", "x7", "v0", "v1"
+#endif
 
-#define NOPS(count) ASM(".rept " #count "; nop; .endr")
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): an asm takes only a literal */
+#define ASM(text) __asm__ volatile(text ::: SCRATCH, "cc", "memory")
+#define NOPS(count) __asm__ volatile(".rept " #count "; nop; .endr" ::: "memory")
 
 #define REGION(name, text)      \
     do {                        \

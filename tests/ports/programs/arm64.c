@@ -1,5 +1,5 @@
 /* Instructions of arm64, counted by hand. */
-#include "region.h"
+#include "asm.h"
 
 #ifdef __aarch64__
 

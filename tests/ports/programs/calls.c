@@ -1,6 +1,6 @@
 /* Ways for a call to end. Each function's count is by hand; the thousand nops after it must stay
  * out. The options are --function='counted_*'. */
-#include "region.h"
+#include "asm.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Every marker, with nothing in the regions but nops. */
-#include "region.h"
+#include "asm.h"
 
 int main(void)
 {

@@ -1,5 +1,5 @@
 /* A call that an exception ends. The million rounds after it must stay out. */
-#include "region.h"
+#include "asm.h"
 
 /* counted_throw: instructions=1000..200000 calls=1 */
 extern "C" __attribute__((noinline)) void counted_throw()

@@ -1,5 +1,5 @@
 /* Instructions of 32-bit x86, counted by hand. To be linked at a fixed address. */
-#include "region.h"
+#include "asm.h"
 
 __attribute__((aligned(64), used)) unsigned cells[1024];
 
