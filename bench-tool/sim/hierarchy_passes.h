@@ -7,6 +7,7 @@
 #define BG_SIM_HIERARCHY_PASSES_H
 
 #include "sim/hierarchy.h"
+#include "sim/stream.h"
 
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 /* Each pass has the registers to itself. */
@@ -137,7 +138,7 @@ static ALWAYS_INLINE const uint64_t *skip_hits(uint64_t *table, const uint64_t *
 {
     for (;; word += WORDS_AT_ONCE) {
         size_t slots[WORDS_AT_ONCE];
-        __builtin_prefetch((const void *)((uintptr_t)word + ahead));
+        stream_expect(word, ahead);
 #pragma GCC unroll 8
         for (int i = 0; i < WORDS_AT_ONCE; i++) {
             slots[i] = load_slot(word + i);

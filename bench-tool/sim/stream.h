@@ -7,6 +7,7 @@
 #define BG_SIM_STREAM_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { STREAM_LINE = 64 };
 
@@ -34,6 +35,12 @@ static inline void stream_flush(void)
 #ifdef __SSE2__
     __asm__ volatile("sfence" ::: "memory");
 #endif
+}
+
+/* Has the reader's core fetch the line `ahead` bytes on, which need not exist. */
+static inline void stream_expect(const void *from, uintptr_t ahead)
+{
+    __builtin_prefetch((const void *)((uintptr_t)from + ahead));
 }
 
 #endif

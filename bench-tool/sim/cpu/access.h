@@ -4,10 +4,6 @@
 
 #include "sim/cpu/core.h"
 
-/* The common path is one loop, and the rare ones must not take its registers. */
-#define INLINE static inline __attribute__((always_inline))
-#define APART static __attribute__((noinline, unused))
-
 enum { WORD_BYTES = 8 };
 
 /* Returns when a load has this line, or when a store to it may retire. */

@@ -215,6 +215,9 @@ APART void run_turns(Core *core)
     Common common = {0};
     for (const Turn *turn = plan->turns, *end = turn + plan->turn_count; turn < end; turn++) {
         const Block *block = turn->block;
+        stream_expect(turn, 16 * TURNS_AHEAD * sizeof *turn);
+        stream_expect(turn[TURNS_AHEAD].block, 0);
+        stream_expect(turn[TURNS_AHEAD].block, STREAM_LINE);
         Ticks jumping = steer(core, &clocks, turn->gap);
         common.waiting += clocks.waited;
         Origin origin = tally_origin(&core->tally, block->centre, turn->position);
@@ -233,11 +236,11 @@ APART void run_turns(Core *core)
     core->clocks = clocks;
 }
 
-/* Has the host fetch what the chunk's blocks and misses will read. */
+/* Has the host fetch what the chunk's accesses will read. */
 static void look_ahead(const Memory *memory, const Chunk *chunk, const Plan *plan)
 {
-    for (size_t i = 0; i < plan->turn_count; i++)
-        __builtin_prefetch(plan->turns[i].block->tasks);
+    for (size_t at = 0; at < chunk->count; at += STREAM_LINE / sizeof *plan->lines)
+        __builtin_prefetch(&plan->lines[at]);
     for (size_t i = 0; i < plan->code_miss_count; i++)
         memory_expect(memory, code_line(chunk, plan->code_misses[i]));
     for (size_t i = 0; i < plan->detour_count; i++)

@@ -42,7 +42,7 @@ static void double_sets(FirstLevel *cache, Pool *pool)
     pool_give(pool, old.tags, BYTES_PER_LINE * count);
 }
 
-unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number)
+unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number, uint64_t time)
 {
     uint64_t tag = number + 1, index = index_for(cache, number);
     while (cache->line_mask + 1 < L1_LINES && cache->tags[index] != tag &&
@@ -55,6 +55,6 @@ unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number)
     *stale &= -(uint64_t)(*stale / L1_LINES != evicted);
     cache->shortcuts[tag & cache->shortcut_mask] = tag * L1_LINES + place;
     cache->tags[index] = tag;
-    cache->last_uses[index] = ++cache->uses;
+    cache->last_uses[index] = time;
     return (unsigned)place + (evicted != tag) * LINE_MISSED;
 }

@@ -17,27 +17,22 @@ typedef struct {
     uint64_t *tags, *last_uses; /* by set and way; a tag is a line's number plus 1, or 0 */
     uint64_t *shortcuts; /* by the low bits of a tag: that tag times L1_LINES, plus its place */
     uint64_t line_mask, shortcut_mask;
-    uint64_t uses;
 } FirstLevel;
 
 void first_level_init(FirstLevel *cache, Pool *pool);
 
-unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number);
+/* Touches a line, given by its number, at a time later than any before. */
+unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number, uint64_t time);
 
-/* Touches a line, given by its number. `copy` is the caller's copy of the cache, for the compiler
- * to keep in registers; its `uses` must be put back afterwards. */
-static inline unsigned first_level_touch(FirstLevel *cache, FirstLevel *copy, Pool *pool,
-                                         uint64_t number)
+/* The same for most hits, in two steps. The place is L1_LINES or more if a search is needed. */
+static inline uint64_t first_level_find(const FirstLevel *cache, uint64_t number)
 {
-    uint64_t place = copy->shortcuts[(number + 1) & copy->shortcut_mask] - (number + 1) * L1_LINES;
-    if (__builtin_expect(place < L1_LINES, 1)) {
-        copy->last_uses[place & copy->line_mask] = ++copy->uses;
-        return (unsigned)place;
-    }
-    cache->uses = copy->uses;
-    place = first_level_search(cache, pool, number);
-    *copy = *cache;
-    return (unsigned)place;
+    return cache->shortcuts[(number + 1) & cache->shortcut_mask] - (number + 1) * L1_LINES;
+}
+
+static inline void first_level_use(const FirstLevel *cache, uint64_t place, uint64_t time)
+{
+    cache->last_uses[place & cache->line_mask] = time;
 }
 
 #endif

@@ -9,6 +9,9 @@
 #include "sim/hierarchy.h"
 #include "sim/stream.h"
 
+/* The common path is one loop, and the rare ones must not take its registers. */
+#define INLINE static inline __attribute__((always_inline))
+#define APART static __attribute__((noinline, unused))
 #define RARELY(condition) __builtin_expect((condition) != 0, 0)
 
 /* In Turn.gap. */
@@ -33,11 +36,15 @@ typedef struct {
 /* In Plan.lines, beyond the places of the first level. */
 enum { LINE_SKIPPED = L1_LINES, FIRST_DETOUR };
 
+/* Whoever runs the turns may look at the block so many turns on, even past the last. */
+enum { TURNS_AHEAD = 4 };
+
 #define PLAN_LIST _Alignas(STREAM_LINE)
 
 typedef struct {
     size_t turn_count, code_miss_count, detour_count, fault_count;
-    PLAN_LIST Turn turns[CHUNK_ENTRIES + 1]; /* and one whose position is the chunk's end */
+    PLAN_LIST Turn
+        turns[CHUNK_ENTRIES + TURNS_AHEAD]; /* and one whose position is the chunk's end */
     PLAN_LIST uint16_t code_misses[CHUNK_ENTRIES + 1]; /* positions, and then that end */
     PLAN_LIST uint16_t lines[CHUNK_ENTRIES];           /* of each access, by position */
     PLAN_LIST Detour detours[CHUNK_ENTRIES];

@@ -42,12 +42,13 @@ static void mark_fetches(Planner *planner, const Chunk *chunk)
     }
 }
 
-static void list_turns(Planner *planner, const Chunk chunk, Plan *plan)
+APART void follow_code(Planner *planner, const Chunk chunk, Plan *plan)
 {
-    POOL_RESERVE(planner->pool, planner->block_of_site, planner->site_capacity,
-                 planner->program->site_capacity);
+    FirstLevel *cache = &planner->foresight->code, copy = *cache;
+    const uint64_t now = planner->time;
     Block **blocks = planner->block_of_site;
     Turn *turn = plan->turns;
+    plan->code_miss_count = 0;
     FOR_EACH_POSITION (at, planner->fetches, chunk.count) {
         uint32_t site = fetch_site(chunk.entries[at]);
         if (RARELY(!blocks[site]))
@@ -56,53 +57,66 @@ static void list_turns(Planner *planner, const Chunk chunk, Plan *plan)
         __builtin_prefetch(block);
         turn->position = (uint32_t)at;
         turn += block != &no_block;
+        const uint64_t line = code_line(&chunk, at), place = first_level_find(&copy, line);
+        if (!RARELY(place >= L1_LINES)) {
+            first_level_use(&copy, place, now + at);
+            continue;
+        }
+        if (first_level_search(cache, planner->pool, line, now + at) & LINE_MISSED)
+            plan->code_misses[plan->code_miss_count++] = (uint16_t)at;
+        copy = *cache;
     }
+    plan->code_misses[plan->code_miss_count] = (uint16_t)chunk.count;
     turn->position = (uint32_t)chunk.count;
     plan->turn_count = (size_t)(turn - plan->turns);
 }
 
-static void touch_code(Planner *planner, const Chunk chunk, Plan *plan)
+static bool straddles(Entry entry)
 {
-    FirstLevel *cache = &planner->foresight->code, copy = *cache;
-    size_t count = 0;
-    FOR_EACH_POSITION (at, planner->fetches, chunk.count)
-        if (RARELY(first_level_touch(cache, &copy, planner->pool, code_line(&chunk, at)) &
-                   LINE_MISSED))
-            plan->code_misses[count++] = (uint16_t)at;
-    plan->code_misses[count] = (uint16_t)chunk.count;
-    plan->code_miss_count = count;
-    cache->uses = copy.uses;
+    return entry % LINE_BYTES + entry_size(entry) > LINE_BYTES;
 }
 
-static void touch_data(Planner *planner, const Chunk chunk, Plan *plan)
+/* Returns the entry's value in Plan.lines. */
+APART unsigned touch_slowly(Planner *planner, Entry entry, size_t at, Plan *plan)
 {
-    FirstLevel *cache = &planner->foresight->data, copy = *cache;
+    if (entry_is_note(entry))
+        return LINE_SKIPPED;
+    FirstLevel *cache = &planner->foresight->data;
+    const uint64_t line = entry_address(entry) / LINE_BYTES, time = planner->time + 2 * at;
+    unsigned first = first_level_search(cache, planner->pool, line, time), second = NO_SECOND_LINE;
+    if (straddles(entry))
+        second = first_level_search(cache, planner->pool, line + 1, time + 1);
+    else if (!(first & LINE_MISSED))
+        return first;
+    plan->detours[plan->detour_count] =
+        (Detour){(uint16_t)at, (uint16_t)first, (uint16_t)second, planner->serials[at]};
+    return FIRST_DETOUR + (unsigned)plan->detour_count++;
+}
+
+APART void follow_data(Planner *planner, const Chunk chunk, Plan *plan)
+{
+    FirstLevel copy = planner->foresight->data;
+    const uint64_t now = planner->time;
     plan->detour_count = 0;
     FOR_EACH_POSITION (at, planner->others, chunk.count) {
-        Entry entry = chunk.entries[at];
-        if (RARELY(entry_is_note(entry))) {
-            plan->lines[at] = LINE_SKIPPED;
-            continue;
+        const Entry entry = chunk.entries[at];
+        stream_expect(chunk.entries + at, CHUNK_ENTRIES * sizeof(Entry));
+        uint64_t place = first_level_find(&copy, (entry & ENTRY_ADDRESS_MASK) / LINE_BYTES);
+        if (RARELY(place >= L1_LINES) || RARELY(entry_is_note(entry)) || RARELY(straddles(entry))) {
+            place = touch_slowly(planner, entry, at, plan);
+            copy = planner->foresight->data;
+        } else {
+            first_level_use(&copy, place, now + 2 * at);
         }
-        uint64_t line = (entry & ENTRY_ADDRESS_MASK) / LINE_BYTES;
-        unsigned touched = first_level_touch(cache, &copy, planner->pool, line);
-        bool straddles = entry % LINE_BYTES + entry_size(entry) > LINE_BYTES;
-        if (RARELY(touched & LINE_MISSED) || RARELY(straddles)) {
-            unsigned second = straddles ? first_level_touch(cache, &copy, planner->pool, line + 1)
-                                        : NO_SECOND_LINE;
-            plan->detours[plan->detour_count] =
-                (Detour){(uint16_t)at, (uint16_t)touched, (uint16_t)second, planner->serials[at]};
-            touched = FIRST_DETOUR + (unsigned)plan->detour_count++;
-        }
-        plan->lines[at] = (uint16_t)touched;
+        plan->lines[at] = (uint16_t)place;
     }
-    cache->uses = copy.uses;
 }
 
 void planner_restart(Planner *planner, const Program *program, Pool *pool, Foresight *foresight)
 {
     planner->program = program;
     planner->pool = pool;
+    planner->time++; /* 0 is the time of an empty way */
     planner->foresight = foresight;
     if (!foresight->code.tags) {
         first_level_init(&foresight->code, pool);
@@ -113,10 +127,12 @@ void planner_restart(Planner *planner, const Program *program, Pool *pool, Fores
 
 void planner_run(Planner *planner, const Chunk *chunk, Plan *plan)
 {
+    POOL_RESERVE(planner->pool, planner->block_of_site, planner->site_capacity,
+                 planner->program->site_capacity);
     mark_fetches(planner, chunk);
-    list_turns(planner, *chunk, plan);
-    touch_code(planner, *chunk, plan);
-    touch_data(planner, *chunk, plan);
+    follow_code(planner, *chunk, plan);
+    follow_data(planner, *chunk, plan);
+    planner->time += 2 * chunk->count;
     steering_follow(&planner->steering, plan);
     plan->fault_count = 0;
 }

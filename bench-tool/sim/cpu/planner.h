@@ -32,6 +32,7 @@ typedef struct {
     Steering steering;
     Block **block_of_site;
     size_t site_capacity;
+    uint64_t time; /* for the first level: two ticks an entry */
 
     /* Of the chunk being planned. */
     uint64_t fetches[CHUNK_ENTRIES / SPAN], others[CHUNK_ENTRIES / SPAN]; /* a bit for each entry */
