@@ -1,6 +1,8 @@
 /* Finds the unit of each entry, and keeps the units up to date. */
 #include "sim/layout.h"
 
+#include "sim/stream.h"
+
 /* Where addresses outside every unit go, clear of all places. */
 #define UNPLACED (UINT64_C(1) << 47)
 
@@ -104,8 +106,13 @@ static bool write_memo(Layout *layout, const Unit *unit, uint64_t address)
     return true;
 }
 
+static inline Shortcut *shortcuts_in_force(Layout *layout)
+{
+    return layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
+}
+
 static __attribute__((noinline)) Entry place_slowly(Layout *layout, const Program *program,
-                                                    Entry entry, size_t at, Shortcut *shortcut)
+                                                    Entry entry, size_t at)
 {
     const uint64_t mask = entry_address_mask(entry), given = entry & mask, tag = entry & ~mask;
     uint64_t address = entry_is_fetch(entry) ? program_unfold(program, (uint32_t)given) : given;
@@ -128,55 +135,99 @@ static __attribute__((noinline)) Entry place_slowly(Layout *layout, const Progra
     if (offset <= placed && offset <= given &&
         unit->size - offset <= mask - (placed > given ? placed : given) &&
         !holds_other_units(layout, unit)) {
+        Shortcut *shortcut = &shortcuts_in_force(layout)[entry >> ENTRY_KEY_SHIFT];
         if (shortcut->span == 0)
             layout->filled[layout->filled_count++] = (uint16_t)(shortcut - layout->shortcuts);
         unit->span = unit->size;
-        *shortcut = (Shortcut){entry - offset, placed - given,
+        *shortcut = (Shortcut){entry - offset, (tag | placed) - offset,
                                (uintptr_t)&unit->span - (uintptr_t)&no_span};
     }
     return tag | placed;
 }
 
-/* Returns whether it could place the entry. */
-static inline bool place_in_heap(Layout *layout, Entry entry, Entry *placed)
+typedef struct {
+    const uint32_t *memo;
+    size_t at;
+} Waiting;
+
+static inline bool take_shortcut(const Shortcut *shortcuts, Entry entry, Entry *placed)
 {
-    const uint64_t address = entry & ENTRY_ADDRESS_MASK, tag = entry - address;
-    if (entry_is_fetch(entry))
+    const Shortcut *shortcut = &shortcuts[entry >> ENTRY_KEY_SHIFT];
+    const uint64_t offset = entry - shortcut->base;
+    if (__builtin_expect(offset >= *(const uint64_t *)((uintptr_t)&no_span + shortcut->span), 0))
+        return false;
+    *placed = shortcut->place + offset;
+    return true;
+}
+
+/* Returns the first position from `at` on that its shortcut does not place, or `count`. */
+static inline size_t take_shortcuts(const Shortcut *shortcuts, const Entry *entries, size_t at,
+                                    size_t count, Entry *placed)
+{
+    enum { AT_ONCE = STREAM_LINE / sizeof(Entry) };
+    for (; at + AT_ONCE <= count; at += AT_ONCE) {
+        stream_expect(entries + at, CHUNK_ENTRIES * sizeof(Entry));
+#pragma GCC unroll 8
+        for (size_t i = 0; i < AT_ONCE; i++)
+            if (!take_shortcut(shortcuts, entries[at + i], &placed[at + i]))
+                return at + i;
+    }
+    while (at < count && take_shortcut(shortcuts, entries[at], &placed[at]))
+        at++;
+    return at;
+}
+
+/* Memos often miss the host's cache, so an access waits for its own while others go by. */
+static inline bool place_in_heap(Layout *layout, const Entry *entries, size_t at, Entry *placed,
+                                 Waiting **waiting)
+{
+    const uint64_t address = entries[at] & ENTRY_ADDRESS_MASK;
+    if (entry_is_fetch(entries[at]) || entry_is_note(entries[at]))
         return false;
     if (layout->in_allocator) {
-        *placed = tag | PLACE_OF_BOOKKEEPING;
-        return holds(layout->last_crowded, address);
+        if (!holds(layout->last_crowded, address))
+            return false;
+        placed[at] = (entries[at] - address) | PLACE_OF_BOOKKEEPING;
+        return true;
     }
     const BlockPage *page = block_map_page(&layout->blocks, NULL, address);
     if (!page || page->machine != layout->places->number)
         return false;
-    const uint64_t memo = page->memos[grain_in_page(address)];
-    *placed = tag | (DATA_AREA + (memo - 1) * BLOCK_GRAIN + address % BLOCK_GRAIN);
-    return memo != 0;
+    const uint32_t *memo = &page->memos[grain_in_page(address)];
+    __builtin_prefetch(memo);
+    *(*waiting)++ = (Waiting){memo, at};
+    return true;
+}
+
+static inline Entry place_by_memo(Entry entry, uint64_t memo)
+{
+    return (entry & ~ENTRY_ADDRESS_MASK) |
+           (DATA_AREA + (memo - 1) * BLOCK_GRAIN + entry % BLOCK_GRAIN);
 }
 
 void layout_place(Layout *layout, const Program *program, const Entry *entries, size_t count,
                   Entry *placed)
 {
-    Shortcut *shortcuts = layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
+    Waiting waiting[CHUNK_ENTRIES], *waiting_end = waiting;
     if (layout->serials)
         __builtin_memset(layout->serials, 0, count * sizeof *layout->serials);
-#ifndef __clang__ /* which warns that it cannot */
-#pragma GCC unroll 4
-#endif
-    for (size_t at = 0; at < count; at++) {
-        const Entry entry = entries[at];
-        Shortcut *shortcut = &shortcuts[entry >> ENTRY_KEY_SHIFT];
-        if (__builtin_expect(entry - shortcut->base <
-                                 *(const uint64_t *)((uintptr_t)&no_span + shortcut->span),
-                             1)) {
-            placed[at] = entry + shortcut->shift;
-        } else if (entry_is_note(entry)) {
-            layout_follow(layout, placed[at] = entry);
-            shortcuts = layout->shortcuts + layout->in_allocator * ENTRY_KEYS;
-        } else if (!place_in_heap(layout, entry, &placed[at])) {
-            placed[at] = place_slowly(layout, program, entry, at, shortcut);
-        }
+    for (size_t at = 0;; at++) {
+        at = take_shortcuts(shortcuts_in_force(layout), entries, at, count, placed);
+        if (at < count && place_in_heap(layout, entries, at, placed, &waiting_end))
+            continue;
+
+        /* What follows may change the units, and those that wait came first. */
+        for (const Waiting *each = waiting; each < waiting_end; each++)
+            placed[each->at] = *each->memo != 0
+                                   ? place_by_memo(entries[each->at], *each->memo)
+                                   : place_slowly(layout, program, entries[each->at], each->at);
+        waiting_end = waiting;
+        if (at == count)
+            return;
+        if (entry_is_note(entries[at]))
+            layout_follow(layout, placed[at] = entries[at]);
+        else
+            placed[at] = place_slowly(layout, program, entries[at], at);
     }
 }
 

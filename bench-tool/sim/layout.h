@@ -13,9 +13,9 @@
 #include "sim/unit_list.h"
 
 /* What an entry with this key touched last: if `entry - base` is below the span, the next one is in
- * the same unit, and adding `shift` places it. */
+ * the same unit, and adding `place` to that difference places it. */
 typedef struct {
-    uint64_t base, shift;
+    uint64_t base, place;
     uintptr_t span; /* leads to the unit's */
 } __attribute__((aligned(32))) Shortcut;
 
