@@ -18,11 +18,13 @@ void hierarchy_release(Hierarchy *caches, Pool *pool)
 static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss)
 {
     uint64_t *set = cache_set(&cache, line);
+    *miss = false;
+    if (set[0] == line + 1)
+        return true;
     if (cache.ways < 2 || set[1] != line + 1)
         return false;
     set[1] = set[0];
     set[0] = line + 1;
-    *miss = false;
     return true;
 }
 

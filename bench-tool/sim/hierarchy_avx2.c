@@ -60,9 +60,12 @@ static ALWAYS_INLINE bool try_touch_set(Cache cache, uint64_t line, unsigned way
 
 static ALWAYS_INLINE bool try_touch(Cache cache, uint64_t line, bool *miss)
 {
+    if (__builtin_expect(cache.ways == 16, 1))
+        return try_touch_set(cache, line, 16, miss);
     if (cache.ways == 8)
         return try_touch_set(cache, line, 8, miss);
-    return cache.ways == 16 && try_touch_set(cache, line, 16, miss);
+    *miss = false;
+    return cache_set(&cache, line)[0] == line + 1;
 }
 
 typedef uint32_t Halves __attribute__((vector_size(32)));

@@ -49,15 +49,16 @@ static ALWAYS_INLINE bool touch_bytes(Cache *cache, Cache *copy, Pool *pool, uin
                                       unsigned size)
 {
     uint64_t line = address >> copy->line_bits, last = (address + size - 1) >> copy->line_bits;
-    bool miss = false;
-    if (__builtin_expect(last == line, 1) &&
-        (cache_set(copy, line)[0] == line + 1 || try_touch(*copy, line, &miss)))
-        return miss;
-    miss = cache_touch(cache, pool, line);
-    if (last != line)
-        miss |= cache_touch(cache, pool, last);
-    *copy = *cache;
-    return miss;
+    bool any_miss = false;
+    do {
+        bool miss = false;
+        if (__builtin_expect(!try_touch(*copy, line, &miss), 0)) {
+            miss = cache_touch(cache, pool, line);
+            *copy = *cache;
+        }
+        any_miss |= miss;
+    } while (__builtin_expect(line++ != last, 0));
+    return any_miss;
 }
 
 /* For any shape, and for runs too short to borrow the caches. Lists the positions that miss. */
@@ -76,20 +77,6 @@ static PASS size_t run_l1(Cache l1[2], Pool *pool, const Chunk *chunk, uint16_t 
             missed[count++] = (uint16_t)at;
     }
     return count;
-}
-
-static __attribute__((noinline)) bool touch_unusual(Resident *resident, const Chunk *chunk,
-                                                    size_t at, uint64_t word)
-{
-    const Entry *entry = &chunk->entries[at];
-    if (entry_is_note(*entry))
-        return false;
-    uint64_t address = entry_address(*entry), line = address >> RESIDENT_LINE_BITS;
-    uint64_t time = word & ~RESIDENT_LINE_MASK;
-    bool miss = resident_touch(resident, resident_word(line, false) | time);
-    if ((address + exact_size(chunk, entry) - 1) >> RESIDENT_LINE_BITS != line)
-        miss |= resident_touch(resident, resident_word(line + 1, false) | time);
-    return miss;
 }
 
 /* Left to itself, the compiler makes a chain of a tree of these. */
@@ -119,6 +106,26 @@ static ALWAYS_INLINE bool touch_absent(Resident *resident, uint64_t word)
     words[victim] = 0;
     words[slot] = word;
     return true;
+}
+
+static __attribute__((noinline)) bool touch_unusual(Resident *resident, const Chunk *chunk,
+                                                    size_t at, uint64_t time)
+{
+    const Entry *entry = &chunk->entries[at];
+    if (entry_is_note(*entry))
+        return false;
+    uint64_t address = entry_address(*entry), line = address >> RESIDENT_LINE_BITS;
+    const uint64_t last = (address + exact_size(chunk, entry) - 1) >> RESIDENT_LINE_BITS;
+    bool miss = false;
+    do {
+        uint64_t word = resident_word(line, false) | time,
+                 *held = &resident->words[resident_slot(word)];
+        if ((uint32_t)*held == (uint32_t)word)
+            *held = word;
+        else
+            miss |= touch_absent(resident, word);
+    } while (line++ != last);
+    return miss;
 }
 
 /* resident_slot(), in one instruction. */
@@ -173,7 +180,7 @@ static PASS size_t run_resident(Resident *resident, const Chunk *chunk, uint16_t
         if (!(*word & UNUSUAL_WORD))
             miss += touch_absent(resident, *word);
         else if (at < end)
-            miss += touch_unusual(resident, chunk, at, *word);
+            miss += touch_unusual(resident, chunk, at, *word & ~RESIDENT_LINE_MASK);
         else
             return (size_t)(miss - missed);
     }
@@ -201,7 +208,9 @@ static PASS size_t describe_misses(const Cache *ll, const Chunk *chunk, const ui
             address = entry_address(*entry);
         }
         *miss++ = (Miss){address, site->centre, missed[i], site->length, site->kind, false};
-        __builtin_prefetch(cache_set(&cache, address >> cache.line_bits));
+        const uint64_t *set = cache_set(&cache, address >> cache.line_bits);
+        __builtin_prefetch(set);
+        __builtin_prefetch(set + cache.ways - 1);
     }
     return (size_t)(miss - misses);
 }
