@@ -64,6 +64,9 @@ typedef enum {
 #define METRIC_ENUMERATOR(name, ...) METRIC_##name,
 typedef enum { ALL_METRICS(METRIC_ENUMERATOR) METRIC_COUNT } Metric;
 
+/* The parts that modelled cycles add up from. */
+enum { FIRST_CYCLE_PART = METRIC_WORK_CYCLES, LAST_CYCLE_PART = METRIC_KERNEL_CYCLES };
+
 /* The counted metrics come first, then the peaks. */
 enum {
     COUNTED_METRIC_COUNT = METRIC_PEAK_HEAP_BYTES,

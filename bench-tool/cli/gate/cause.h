@@ -59,7 +59,4 @@ char *class_summary(const Explanation *explanation);
 /* With --sim=cpu, "mostly mispredictions (+9000 cycles), in find", as a new string; else NULL. */
 char *cycle_summary(const RegionChange *change);
 
-/* The parts that modelled cycles add up from. */
-enum { FIRST_CYCLE_PART = METRIC_WORK_CYCLES, LAST_CYCLE_PART = METRIC_KERNEL_CYCLES };
-
 #endif

@@ -13,7 +13,7 @@ static Learned *new_learned(Pool *pool)
     Learned *learned = pool_take(pool, sizeof *learned);
     memory_init(&learned->memory, pool);
     /* Any work at all is a cycle. */
-    learned->fractions[METRIC_WORK_CYCLES - FIRST_PART] = TICKS_PER_CYCLE - 1;
+    learned->fractions[METRIC_WORK_CYCLES - FIRST_CYCLE_PART] = TICKS_PER_CYCLE - 1;
     return learned;
 }
 

@@ -7,7 +7,7 @@
 #include "sim/cpu/parameters.h"
 #include "sim/simulator.h"
 
-enum { FIRST_PART = METRIC_WORK_CYCLES, PART_COUNT = METRIC_KERNEL_CYCLES + 1 - FIRST_PART };
+enum { PART_COUNT = LAST_CYCLE_PART + 1 - FIRST_CYCLE_PART };
 
 /* Where in the program a cost arose. `node` is of the call tree, if there is one. */
 typedef struct {
@@ -35,8 +35,8 @@ static inline void tally_count(Tally *tally, Origin origin, Metric metric, uint6
 
 static inline uint64_t tally_whole_cycles(Tally *tally, Metric part, Ticks time)
 {
-    time += tally->fractions[part - FIRST_PART];
-    tally->fractions[part - FIRST_PART] = time % TICKS_PER_CYCLE;
+    time += tally->fractions[part - FIRST_CYCLE_PART];
+    tally->fractions[part - FIRST_CYCLE_PART] = time % TICKS_PER_CYCLE;
     return time / TICKS_PER_CYCLE;
 }
 

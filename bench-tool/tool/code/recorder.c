@@ -56,15 +56,10 @@ void recorder_need_trace(void)
     shared.must_retranslate = True;
 }
 
-static void discard_translations(void)
-{
-    VG_(discard_translations)(VKI_PAGE_SIZE, (Addr)-2 * VKI_PAGE_SIZE, "benchgrind");
-}
-
 void recorder_retranslate(void)
 {
     if (shared.must_retranslate)
-        discard_translations();
+        discard_all_translations();
     shared.must_retranslate = False;
 }
 
@@ -139,6 +134,6 @@ void recorder_thread_stops(ULong blocks_run)
         last_needed = blocks_run;
     if (blocks_run - last_needed > IDLE_BLOCKS + IDLE_BLOCKS_PER_TRANSLATION * translations) {
         tracing = False;
-        discard_translations();
+        discard_all_translations();
     }
 }
