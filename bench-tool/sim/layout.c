@@ -60,8 +60,7 @@ static Unit *constant_unit(Layout *layout, uint64_t address)
 }
 
 /* Where the allocator's headers and free lists fall depends on every earlier allocation, so all its
- * accesses to the heap share a line. A block's own lines are charged when the program touches them.
- */
+ * accesses to the heap share a line. A block's own lines are charged to the program. */
 static bool is_bookkeeping(const Layout *layout, const Unit *unit, Entry entry)
 {
     return layout->in_allocator && unit->crowded && !entry_is_fetch(entry);

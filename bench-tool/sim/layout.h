@@ -19,8 +19,7 @@ typedef struct {
     uintptr_t span; /* leads to the unit's */
 } __attribute__((aligned(32))) Shortcut;
 
-/* Constants without a symbol get addresses here, CONSTANT_BYTES apart, out of the program's reach.
- */
+/* Constants without a symbol get addresses from here on, out of the program's reach. */
 #define LAYOUT_CONSTANTS (UINT64_C(0xffff) << 32)
 enum { CONSTANT_BYTES = 128 };
 

@@ -27,8 +27,7 @@ typedef struct {
 /* Globals and heap blocks are placed from here on. */
 #define DATA_AREA (UINT64_C(1) << 43)
 
-/* The stack pointer at a region's start is placed here, and the allocator's bookkeeping above it.
- */
+/* The places of the stack pointer at a region's start, and of the allocator's bookkeeping. */
 #define PLACE_OF_ANCHOR (UINT64_C(1) << 35)
 #define PLACE_OF_BOOKKEEPING (PLACE_OF_ANCHOR + 0x800)
 

@@ -13,7 +13,7 @@ typedef struct {
     void *spare[POOL_CLASSES];
     char *unused;
     size_t unused_bytes;
-    void *last_slab;
+    void *last_slab; /* chains the slabs, so that a leak checker sees them all */
 } Pool;
 
 /* Zeroed. A block of 64 bytes or more starts on a 64-byte line. */

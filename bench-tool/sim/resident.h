@@ -5,8 +5,8 @@
  *     time of last use (16 bits) | the slot's own number (16) | the line's tag (32)
  *
  * so a hit is one compare and one store, and nothing is reordered. Only a miss looks at a set: its
- * victim has the smallest word. A line that loses its slot to another of its set waits in a spare.
- */
+ * victim has the smallest word. A line that loses its slot to another of its set waits in a spare
+ * slot until it is used or evicted. */
 #ifndef BG_SIM_RESIDENT_H
 #define BG_SIM_RESIDENT_H
 

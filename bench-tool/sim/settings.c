@@ -10,8 +10,7 @@ static const char *skip_blanks(const char *text)
     return text;
 }
 
-/* Exactly `count` whole numbers between separators. Huge ones saturate, for range checks to refuse.
- */
+/* Exactly `count` whole numbers between separators. Huge ones saturate, to be refused later. */
 static bool parse_numbers(const char *text, char separator, uint64_t *numbers, int count)
 {
     for (int i = 0; i < count; i++) {

@@ -119,8 +119,7 @@ static void declare(void)
     VG_(details_bug_reports_to)("the Benchgrind project");
     VG_(details_avg_translation_sizeB)(400);
 
-    /* As Cachegrind does. The setting decides which dead loads VEX deletes, so it shows in counts.
-     */
+    /* As in Cachegrind. It decides which dead loads VEX deletes, so it shows in counts. */
     VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdSpAtMemAccess;
     VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
 

@@ -140,8 +140,7 @@ static size_t run_segment(Trial *trial, NaiveMachine *reference, Entry *entries)
     return segment->site_count;
 }
 
-/* Some stretches are too short to borrow the caches, and one outlasts the resident table's clock.
- */
+/* Some stretches are too short to borrow the caches, and one outlasts the table's clock. */
 static void run_stretches(Trial *trial)
 {
     for (int stretch = 0; stretch < 30; stretch++) {

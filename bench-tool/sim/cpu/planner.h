@@ -1,8 +1,7 @@
 /* Makes each chunk's plan.
  *
  * Each part is found in a short loop of its own, which the host runs far faster than one loop for
- * all. Nothing that the loops share has an order, so results do not depend on where chunks are cut.
- */
+ * all. Nothing that the loops share has an order, so chunks may be cut anywhere. */
 #ifndef BG_SIM_CPU_PLANNER_H
 #define BG_SIM_CPU_PLANNER_H
 

@@ -61,8 +61,7 @@ static Site *add_fetch(Builder *builder, Addr address)
     return site;
 }
 
-/* The line that the instruction before it ended in is still the most recent, so it needs no fetch.
- */
+/* The line that the last instruction ended in is still the most recent, so it needs no fetch. */
 static void add_fetches(Builder *builder)
 {
     const Decoder *decoder = builder->decoder;

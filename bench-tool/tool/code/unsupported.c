@@ -1,5 +1,4 @@
-/* A program may try an instruction on purpose, so it is an error only if the signal ends the run.
- */
+/* A program may try an instruction on purpose, so only a fatal one is an error. */
 #include "tool/code/unsupported.h"
 
 #include "tool/arch.h"

@@ -199,8 +199,7 @@ static void forget_thread(UNUSED ThreadId tid)
     VG_(memset)(&queue, 0, sizeof queue);
 }
 
-/* It starts with the mask of the tool's own code, which blocks every signal that it should not get.
- */
+/* It inherits the mask of the tool's own code, which blocks the signals that it must not get. */
 static Bool start_thread(void)
 {
     const UWord flags = VKI_CLONE_VM | VKI_CLONE_FS | VKI_CLONE_FILES | VKI_CLONE_SIGHAND |
