@@ -104,7 +104,8 @@ static void after_handler(ThreadId tid, UNUSED Int signal)
     if (tid == faulted && VG_(get_IP)(tid) == fault_address && !registers_are_exact())
         problem_warning("resumed-fault", NULL,
                         "the program resumes after a fault, where Valgrind may give it stale "
-                        "registers; if it misbehaves, add --px-default=allregs-at-mem-access "
+                        "registers; if it misbehaves, run it as valgrind --tool=benchgrind "
+                        "--px-default=allregs-at-mem-access "
                         "--px-file-backed=allregs-at-mem-access");
 }
 

@@ -80,7 +80,7 @@ void compat_print_usage(void)
 {
     static const HChar text[] =
         "\n  for benchmarks written for Callgrind and Cachegrind:\n"
-        "    --toggle-collect=<pattern>    the same as --function\n"
+        "    --toggle-collect=<pattern>    --function, with --collect-atstart=no\n"
         "    --collect-atstart=yes|no      collect before the first toggle [yes]\n"
         "    --instr-at-start=yes|no       collect before instrumentation is started [yes]\n"
         "    --cache-sim=yes|no            the same as --sim=cache or --sim=none\n"
