@@ -40,6 +40,13 @@ def test_the_result_is_the_same_on_any_host(name, option, tmp_path):
     assert measure(command, option).result == measure(command).result
 
 
+@pytest.mark.parametrize("name", ["gzip", "index"])
+def test_every_model_gives_the_same_on_one_core_and_on_two(name, tmp_path):
+    command = WORKLOADS[name](tmp_path, SCALE)
+    models = ["--sim=cpu", "--detail=stacks", *(["--heap=yes"] if name == "index" else [])]
+    assert measure(command, *models, "--second-core=no").result == measure(command, *models).result
+
+
 def heap_of(command):
     total = measure(command, "--pin=none", "--sim=none", "--heap=yes").total
     return {key: total[key] for key in ("allocations", "allocated_bytes", "peak_heap_bytes")}

@@ -1,5 +1,6 @@
 /* The simulator, in each of its forms, against a naive cache on seeded random traces. */
 #include "sim/simulator.h"
+#include "sim/stream.h"
 #include "unit/unit.h"
 
 /* ---- The reference: every line has a time of use, and every instruction is looked up. ---- */
@@ -71,7 +72,7 @@ typedef struct {
     Machine machines[MACHINES];
     NaiveMachine references[MACHINES];
     uint64_t expected[CENTRES + 1][METRIC_COUNT];
-    Entry trace[ENTRIES + 16];
+    Entry trace[ENTRIES + 32];
 } Trial;
 
 static uint32_t draw(Trial *trial, uint32_t limit)
@@ -111,6 +112,8 @@ static uint64_t data_address(Trial *trial)
         return 0x5000000 + draw(trial, 1 << 22);
     case 3:
         return 0x7fff00000000 + 8 * draw(trial, 6000);
+    case 4:
+        return (uint64_t)draw(trial, 2) * 0xffffffff0000 + draw(trial, 1024); /* either end */
     default:
         return 0x1ffefff000 + draw(trial, 2048);
     }
@@ -140,6 +143,21 @@ static size_t run_segment(Trial *trial, NaiveMachine *reference, Entry *entries)
     return segment->site_count;
 }
 
+/* As two cores do: every chunk is copied and prepared before any is finished. */
+static void run_in_stages(Simulator *simulator, const Entry *entries, size_t count)
+{
+    enum { MOST_CHUNKS = 2 * ENTRIES / CHUNK_ENTRIES };
+    static _Alignas(STREAM_LINE) Entry chunks[MOST_CHUNKS][CHUNK_ENTRIES];
+    size_t lengths[MOST_CHUNKS], used = 0;
+    for (size_t at = 0; at < count; at += lengths[used++]) {
+        lengths[used] = simulator_chunk_length(simulator, entries + at, count - at);
+        stream_copy(chunks[used], entries + at, lengths[used] * sizeof(Entry));
+        simulator_prepare(simulator, chunks[used], lengths[used], NULL);
+    }
+    for (size_t i = 0; i < used; i++)
+        simulator_finish(simulator, chunks[i], lengths[i], NULL);
+}
+
 /* Some stretches are too short to borrow the caches, and one outlasts the table's clock. */
 static void run_stretches(Trial *trial)
 {
@@ -152,7 +170,7 @@ static void run_stretches(Trial *trial)
                 trial->trace[count++] = note_entry(NOTE_OPERAND, data_address(trial));
         }
         simulator_select(&trial->simulator, &trial->machines[machine]);
-        simulator_run(&trial->simulator, trial->trace, count);
+        (draw(trial, 2) ? simulator_run : run_in_stages)(&trial->simulator, trial->trace, count);
     }
     simulator_select(&trial->simulator, NULL);
 }
