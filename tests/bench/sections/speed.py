@@ -1,5 +1,7 @@
 """Each mode beside bare Valgrind, Cachegrind and Callgrind. Also draws speed.svg in the build."""
 
+import sys
+
 from bench.plot import write_dot_plot
 from bench.timing import (
     Bench,
@@ -12,7 +14,7 @@ from bench.timing import (
     on_one_core,
     print_table,
 )
-from support.build import BUILD, Word
+from support.build import BUILD
 from support.workloads import WORKLOADS
 
 # Each is the time of the first over that of the second.
@@ -25,7 +27,9 @@ RATIOS = {
 }
 
 
-def race(bench: Bench, program: list[Word]) -> dict[str, Timing]:
+def race(bench: Bench, name: str) -> dict[str, Timing]:
+    print(f"timing {name}", file=sys.stderr)
+    program = WORKLOADS[name](bench.folder, 1)
     return bench.race(
         {
             "floor": floor(*program),
@@ -40,7 +44,7 @@ def race(bench: Bench, program: list[Word]) -> dict[str, Timing]:
 
 
 def run(bench: Bench) -> None:
-    races = {name: race(bench, workload(bench.folder, 1)) for name, workload in WORKLOADS.items()}
+    races = {name: race(bench, name) for name in WORKLOADS}
     ratios = {
         name: [times[a].seconds / times[b].seconds for a, b in RATIOS.values()]
         for name, times in races.items()
