@@ -48,10 +48,14 @@ TEST(the_growing_cache_misses_as_a_full_one)
         uint64_t naive[L1_SETS][L1_WAYS] = {{0}};
         FirstLevel cache = {0};
         first_level_init(&cache, &pool);
-        FirstLevel copy = cache;
         for (uint32_t i = 0; i < 20000; i++) {
             uint64_t line = 1 + stride * random_below(1 + i / 20);
-            bool missed = first_level_touch(&cache, &copy, &pool, line) & LINE_MISSED;
+            uint64_t place = first_level_find(&cache, line);
+            if (place < L1_LINES)
+                first_level_use(&cache, place, 1 + i);
+            else
+                place = first_level_search(&cache, &pool, line, 1 + i);
+            bool missed = place & LINE_MISSED;
             assert_int_equal(missed, naive_miss(naive[line % L1_SETS], line));
         }
     }
