@@ -124,7 +124,7 @@ static void warn_if_empty(const Sampled *region, json_t *warnings)
                    "body, keep its inputs and result with BENCHGRIND_ESCAPE",
                    region->name);
     else if (summarise(region->wall.values, region->wall.count).min <=
-             2 * series_median(&region->resolution_ns))
+             series_median(&region->resolution_ns) / MARKER_DOUBT)
         notice_add(
             warnings, "no-work", region->name,
             "region \"%s\" is too short to tell from its markers; if the compiler removed "

@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The markers' cost varies with the code around them, by about this share of itself. */
-#define MARKER_DOUBT 0.25
-
 /* Taking off the markers' cost may leave a little less than nothing. */
 static void add(Series *series, double value)
 {

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* The markers' cost varies with the code around them, by about this share of itself. */
+#define MARKER_DOUBT 0.25
+
 typedef struct {
     double *values;
     size_t count;
