@@ -29,6 +29,7 @@ sim_sources += \
 	%D%/program.h \
 	%D%/resident.c \
 	%D%/resident.h \
+	%D%/resident_pass.h \
 	%D%/settings.c \
 	%D%/settings.h \
 	%D%/simulator.c \
