@@ -51,9 +51,9 @@ unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number, uint
         index = index_for(cache, number);
     }
     uint64_t evicted = cache->tags[index], place = number % L1_SETS * L1_WAYS + index % L1_WAYS;
-    uint64_t *stale = &cache->shortcuts[evicted & cache->shortcut_mask];
+    uint64_t *stale = first_level_shortcut(cache, evicted);
     *stale &= -(uint64_t)(*stale / L1_LINES != evicted);
-    cache->shortcuts[tag & cache->shortcut_mask] = tag * L1_LINES + place;
+    *first_level_shortcut(cache, tag) = tag * L1_LINES + place;
     cache->tags[index] = tag;
     cache->last_uses[index] = time;
     return (unsigned)place + (evicted != tag) * LINE_MISSED;

@@ -15,7 +15,7 @@ enum { LINE_MISSED = L1_LINES };
 
 typedef struct {
     uint64_t *tags, *last_uses; /* by set and way; a tag is a line's number plus 1, or 0 */
-    uint64_t *shortcuts; /* by the low bits of a tag: that tag times L1_LINES, plus its place */
+    uint64_t *shortcuts;        /* by a hash of a tag: that tag times L1_LINES, plus its place */
     uint64_t line_mask, shortcut_mask;
 } FirstLevel;
 
@@ -24,10 +24,18 @@ void first_level_init(FirstLevel *cache, Pool *pool);
 /* Touches a line, given by its number, at a time later than any before. */
 unsigned first_level_search(FirstLevel *cache, Pool *pool, uint64_t number, uint64_t time);
 
-/* The same for most hits, in two steps. The place is L1_LINES or more if a search is needed. */
+/* Higher bits turn the table, or arrays that lie a power of two apart would share their shortcuts.
+ */
+static inline uint64_t *first_level_shortcut(const FirstLevel *cache, uint64_t tag)
+{
+    return &cache->shortcuts[(tag + (tag >> 10) * 397) & cache->shortcut_mask];
+}
+
+/* first_level_search() for most hits, in two steps. The place is L1_LINES or more if a search is
+ * needed. */
 static inline uint64_t first_level_find(const FirstLevel *cache, uint64_t number)
 {
-    return cache->shortcuts[(number + 1) & cache->shortcut_mask] - (number + 1) * L1_LINES;
+    return *first_level_shortcut(cache, number + 1) - (number + 1) * L1_LINES;
 }
 
 static inline void first_level_use(const FirstLevel *cache, uint64_t place, uint64_t time)
