@@ -38,6 +38,7 @@ typedef struct {
 
 /* All regions share one pipeline, which is emptied between them. Zeroed, it is ready for
  * core_restart(). Its times only ever grow. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the cores off one line
 typedef struct {
     Ticks ready[SLOTS];
     Ticks retired_by[WINDOW_MARKS];

@@ -41,6 +41,7 @@ enum { TURNS_AHEAD = 4 };
 
 #define PLAN_LIST _Alignas(STREAM_LINE)
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each list is copied in whole lines
 typedef struct {
     size_t turn_count, code_miss_count, detour_count, fault_count;
     PLAN_LIST Turn
