@@ -149,12 +149,17 @@ void process_after_syscall(UInt number)
 static void before_fork(UNUSED ThreadId tid)
 {
     meter_settle();
+}
+
+/* Only a fork that succeeds takes a number, as a gap means that a result was lost. */
+static void in_parent(UNUSED ThreadId tid)
+{
     forks++;
 }
 
 static void in_child(ThreadId tid)
 {
-    add_step(forks);
+    add_step(forks + 1);
     forks = 0;
     problems_truncate(0, 0);
     meter_forget_costs();
@@ -171,7 +176,7 @@ void process_start(void)
         files_unreserve(execs());
         VG_(exit)(1);
     }
-    VG_(atfork)(before_fork, NULL, in_child);
+    VG_(atfork)(before_fork, in_parent, in_child);
 }
 
 void process_finish(void)

@@ -10,7 +10,7 @@ import termios
 import time
 
 import pytest
-from cli.harness import by_name, eventually
+from cli.harness import by_name, eventually, instructions
 
 
 def start_waiting(benchgrind, *words):
@@ -51,6 +51,11 @@ def test_nothing_outlives_a_killed_command(benchgrind, script, kill):
 
 def test_a_child_that_outlives_the_program_is_waited_for(benchgrind, script):
     assert list(by_name(benchgrind.measure("--linger=60", script, "orphan,late"))) == ["late"]
+
+
+def test_a_fork_that_fails_is_no_lost_process(benchgrind, script):
+    measured = benchgrind.measure(script, "failed-fork", "child,a,1000")
+    assert 2000 <= instructions(measured, "a") < 2025
 
 
 def test_a_daemon_is_killed_and_fails_the_run(benchgrind, script):

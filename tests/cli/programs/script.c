@@ -2,10 +2,12 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <valgrind/benchgrind.h>
@@ -86,6 +88,13 @@ static void wait_for_signal(void)
         pause();
 }
 
+/* The kernel shares handlers only along with memory. */
+static void fail_to_fork(void)
+{
+    if (syscall(SYS_clone, CLONE_SIGHAND | SIGCHLD, 0, 0, 0, 0) != -1)
+        abort();
+}
+
 static void act_in_child(const char *verb, const char *name, long number)
 {
     pid_t child = fork();
@@ -134,6 +143,8 @@ static void act(const char *verb, const char *name, long number)
         signal((int)number, leave_quietly);
     else if (strcmp(verb, "wait") == 0)
         wait_for_signal();
+    else if (strcmp(verb, "failed-fork") == 0)
+        fail_to_fork();
     else
         act_in_child(verb, name, number);
 }
