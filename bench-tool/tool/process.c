@@ -3,6 +3,7 @@
  * in options. */
 #include "tool/process.h"
 
+#include "sim/map.h"
 #include "tool/arch.h"
 #include "tool/extension.h"
 #include "tool/memory.h"
@@ -37,6 +38,12 @@ static UInt execs(void)
 Bool process_was_forked(void)
 {
     return execs() < process_path.count;
+}
+
+ULong process_identity(void)
+{
+    size_t steps = process_path.count - execs();
+    return hash_bytes(HASH_SEED, process_path.steps, steps * sizeof *process_path.steps);
 }
 
 Bool process_is_executing(void)

@@ -27,6 +27,10 @@ void process_finish(void);
  * `--passed-`. It keeps the string. */
 void process_pass_option(const HChar *option);
 
+/* Tells the processes of a run apart, which ids do not: they come round again, and each namespace
+ * has its own. An exec keeps it. */
+ULong process_identity(void);
+
 Bool process_was_forked(void);
 Bool process_is_executing(void);
 

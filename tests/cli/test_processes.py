@@ -12,6 +12,8 @@ import time
 import pytest
 from cli.harness import by_name, eventually, instructions
 
+from support.build import run
+
 
 def start_waiting(benchgrind, *words):
     command = benchgrind.start(*words, "wait", start_new_session=True)
@@ -51,6 +53,18 @@ def test_nothing_outlives_a_killed_command(benchgrind, script, kill):
 
 def test_a_child_that_outlives_the_program_is_waited_for(benchgrind, script):
     assert list(by_name(benchgrind.measure("--linger=60", script, "orphan,late"))) == ["late"]
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_processes_with_the_same_id_are_all_counted(benchgrind, script, depth):
+    sandbox = "unshare --map-root-user --pid --fork " * depth
+    probe = run(["sh", "-c", sandbox + "true"])
+    if probe.returncode != 0:
+        pytest.skip(f"this machine gives no process id namespace: {probe.stderr.strip()}")
+    line = f"{sandbox} {script} spin,a,100000; {sandbox} {script} spin,a,1000"
+    measured = benchgrind.measure("sh", "-c", line)
+    assert by_name(measured)["a"]["calls"] == 2
+    assert 202_000 <= instructions(measured, "a") < 202_050
 
 
 def test_a_fork_that_fails_is_no_lost_process(benchgrind, script):

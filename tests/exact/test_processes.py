@@ -1,5 +1,7 @@
 """fork and exec."""
 
+import re
+
 import pytest
 
 from support.build import run, valgrind_command, valgrind_environment
@@ -59,6 +61,16 @@ def test_no_process_overwrites_anothers_file(program, tmp_path):
         "out",
         "exec1",
     ]
+
+
+def test_each_process_has_the_same_identity_in_every_run(program, tmp_path):
+    options = ["--trace-children=yes", "--benchgrind-out-file=%%i-%i-%i"]
+    command = valgrind_command("benchgrind", *options, program("processes.c"))
+    for _ in range(2):
+        assert run(command, cwd=tmp_path, env=valgrind_environment()).returncode == 0
+    names = [path.name for path in tmp_path.iterdir()]
+    assert len(names) == 4
+    assert len({re.fullmatch(r"%i-(\d+)-\1(\.exec1)?", name)[1] for name in names}) == 3
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -27,7 +27,7 @@ static void add_out_file(Strings *argv, const char *folder)
     for (; *folder; *end++ = *folder++)
         if (*folder == '%')
             *end++ = '%';
-    strings_add(argv, "--benchgrind-out-file=%s/%%p", escaped);
+    strings_add(argv, "--benchgrind-out-file=%s/%%i", escaped);
     free(escaped);
 }
 

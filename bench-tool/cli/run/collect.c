@@ -30,8 +30,8 @@ static int by_process(const void *a, const void *b)
     return process_order(((const Image *)a)->process, ((const Image *)b)->process);
 }
 
-/* Forks are numbered in turn. A gap is a result that is gone, as when a process id came round
- * again and its file was replaced. */
+/* Forks are numbered in turn. A gap is a result that is gone, as when a child was killed before it
+ * could reserve its file. */
 static size_t count_gaps(const Image *images, size_t count)
 {
     size_t gaps = 0;

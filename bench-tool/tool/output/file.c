@@ -9,7 +9,7 @@ typedef struct {
     const HChar *option, *pattern;
     void (*write)(Sink *sink);
     HChar *expanded; /* once for each process, as %n counts its expansions */
-    Int expanded_for;
+    ULong expanded_for;
 } File;
 
 typedef struct {
@@ -25,12 +25,28 @@ void files_add(const HChar *option, const HChar *pattern, void (*write)(Sink *si
     files[file_count++] = (File){.option = option, .pattern = pattern, .write = write};
 }
 
-static Bool has_pid(const HChar *pattern)
+/* Where `%LETTER` first stands, or NULL. */
+static const HChar *find_field(const HChar *pattern, HChar letter)
 {
     for (; (pattern = VG_(strchr)(pattern, '%')) && pattern[1]; pattern += 2)
-        if (pattern[1] == 'p')
-            return True;
-    return False;
+        if (pattern[1] == letter)
+            return pattern;
+    return NULL;
+}
+
+/* The core knows every field but %i. */
+static HChar *expand(const File *file)
+{
+    HChar *pattern = format_text("%s", file->pattern);
+    for (const HChar *field; (field = find_field(pattern, 'i'));) {
+        pattern[field - pattern] = '\0';
+        HChar *filled = format_text("%s%llu%s", pattern, process_identity(), field + 2);
+        VG_(free)(pattern);
+        pattern = filled;
+    }
+    HChar *name = VG_(expand_file_name)(file->option, pattern);
+    VG_(free)(pattern);
+    return name;
 }
 
 static Bool is_link(const HChar *path)
@@ -56,13 +72,13 @@ static Bool is_stream(const HChar *path)
 static Names names_of(File *file, UInt execs)
 {
     Int pid = VG_(getpid)();
-    if (file->expanded_for != pid)
-        file->expanded = VG_(expand_file_name)(file->option, file->pattern);
-    file->expanded_for = pid;
+    if (!file->expanded || file->expanded_for != process_identity())
+        file->expanded = expand(file);
+    file->expanded_for = process_identity();
     if (is_stream(file->expanded))
         return (Names){file->expanded, file->expanded};
     HChar child[16] = "", exec[24] = "";
-    if (process_was_forked() && !has_pid(file->pattern))
+    if (process_was_forked() && !find_field(file->pattern, 'p') && !find_field(file->pattern, 'i'))
         VG_(sprintf)(child, ".%d", pid);
     if (execs > 0)
         VG_(sprintf)(exec, ".exec%u", execs);
