@@ -4,24 +4,15 @@ An input that fails is left as last-input in the test's folder: keep it in findi
 """
 
 import os
-import shlex
 from pathlib import Path
 
-from support.build import BUILD, ROOT, run
+from support.build import BUILD, ROOT, SANITIZERS, make_variable, run
 
 HERE = Path(__file__).parent
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-
-
-def from_make(variable):
-    rule = f"--eval=show: ; @echo $({variable})"
-    return shlex.split(
-        run(["make", "-s", "--no-print-directory", "-C", BUILD, rule, "show"]).stdout
-    )
 
 
 def build_fuzzer(folder):
-    names = from_make("bin_benchgrind_SOURCES") + from_make("nodist_bin_benchgrind_SOURCES")
+    names = make_variable("bin_benchgrind_SOURCES") + make_variable("nodist_bin_benchgrind_SOURCES")
     names = [name for name in names if name.endswith(".c") and not name.endswith("/main.c")]
     sources = [ROOT / name if (ROOT / name).exists() else BUILD / name for name in names]
     flags = [
@@ -32,7 +23,7 @@ def build_fuzzer(folder):
         f"-I{BUILD}",
         f"-I{ROOT}/bench-tool",
     ]
-    libraries = from_make("JANSSON_CFLAGS") + from_make("bin_benchgrind_LDADD")
+    libraries = make_variable("JANSSON_CFLAGS") + make_variable("bin_benchgrind_LDADD")
     done = run(
         ["gcc", *SANITIZERS, *flags, "-o", folder / "fuzz", HERE / "fuzz.c", *sources, *libraries]
     )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from support.build import ROOT, compile_program, run
+from support.build import ROOT, SANITIZERS, compile_program, run
 
 SIM = ROOT / "bench-tool/sim"
 PARTS = ("cpu/builder", "cpu/first_level", "cpu/pages", "cpu/predictor", "map", "pool")
@@ -10,7 +10,7 @@ PARTS = ("cpu/builder", "cpu/first_level", "cpu/pages", "cpu/predictor", "map", 
 
 def test_parts_agree_with_naive_references(tmp_path):
     sources = [Path(__file__).with_name("properties.c"), *(SIM / f"{part}.c" for part in PARTS)]
-    flags = "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", f"-I{SIM.parent}"
+    flags = "-O1", *SANITIZERS, f"-I{SIM.parent}"
     program = compile_program(sources, tmp_path / "properties", *flags, "-lcmocka")
     # The model's state lives as long as the process, so nothing is given back.
     done = run([program], env={"ASAN_OPTIONS": "detect_leaks=0"})

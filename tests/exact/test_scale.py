@@ -1,4 +1,4 @@
-"""Many entries, names and levels. `./dev bench markers` shows their time and memory."""
+"""Many entries, names and levels. `./dev bench overheads` shows their time and memory."""
 
 from support.tool import measure
 

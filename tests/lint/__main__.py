@@ -7,15 +7,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support.build import BUILD, INCLUDE, ROOT, Word, run
+from support.build import BUILD, INCLUDE, ROOT, Word, make_variable, run
 
 FOLDERS = ("bench-tool", "tests", "docs")
 SHELL_SCRIPTS = ("dev", ".ci/run", ".ci/sum", "bench-tool/graft/graft")
-
-
-def make_variable(name: str) -> list[str]:
-    printed = run(["make", "-s", "-C", BUILD, "--eval", f"show: ; @echo '$({name})'", "show"])
-    return shlex.split(printed.stdout)
 
 
 def compiler_flags(path: Path, valgrind_flags: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ import pytest
 
 from stability.meters import TOTAL, moved, take
 from stability.ways import again
-from support.build import ROOT, run
+from support.build import ROOT, SANITIZERS, run
 from support.tool import measure
 
 ORDERED = ("-fno-toplevel-reorder", "-fno-merge-constants")
@@ -45,6 +45,6 @@ def test_a_program_without_symbols_is_told(built):
 def test_placement_natively_under_sanitizers(built):
     names = ("layout", "placement", "unit_list", "block_map", "map", "pool")
     sources = [ROOT / f"bench-tool/sim/{name}.c" for name in names]
-    flags = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    flags = ["-O1", *SANITIZERS]
     done = run([built("placement", f"-I{ROOT}/bench-tool", *flags, *sources, "-lcmocka")])
     assert done.returncode == 0, done.stdout + done.stderr

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ BUILD = Path(os.environ.get("BENCHGRIND_BUILD", ROOT / "build")).resolve()
 COMMAND = BUILD / "bin/benchgrind"
 TOOL_DIR = BUILD / "libexec/benchgrind"
 INCLUDE = BUILD / "include"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 Word = str | Path
 
@@ -21,6 +23,13 @@ def configured(name: str) -> str:
     match = re.search(rf'^#define {name} "(.*)"$', (BUILD / "config.h").read_text(), re.M)
     assert match, f"config.h does not define {name}"
     return match[1]
+
+
+def make_variable(name: str) -> list[str]:
+    """The words of a variable of the build's Makefile."""
+    rule = f"--eval=show: ; @echo '$({name})'"
+    done = run(["make", "-s", "--no-print-directory", "-C", BUILD, rule, "show"])
+    return shlex.split(done.stdout)
 
 
 def valgrind_environment(**extra: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support.build import ROOT, compile_program, run
+from support.build import ROOT, SANITIZERS, compile_program, run
 
 SIM = ROOT / "bench-tool/sim"
 SOURCES = {
@@ -13,7 +13,7 @@ SOURCES = {
     ],
     "hierarchy": sorted(SIM.glob("*.c")),
 }
-FLAGS = ["-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-lcmocka"]
+FLAGS = ["-O0", *SANITIZERS, "-lcmocka"]
 
 
 @pytest.mark.parametrize("name", SOURCES)
