@@ -35,12 +35,12 @@ static const HChar *find_field(const HChar *pattern, HChar letter)
 }
 
 /* The core knows every field but %i. */
-static HChar *expand(const File *file)
+static HChar *expand(const File *file, ULong identity)
 {
     HChar *pattern = format_text("%s", file->pattern);
     for (const HChar *field; (field = find_field(pattern, 'i'));) {
         pattern[field - pattern] = '\0';
-        HChar *filled = format_text("%s%llu%s", pattern, process_identity(), field + 2);
+        HChar *filled = format_text("%s%llu%s", pattern, identity, field + 2);
         VG_(free)(pattern);
         pattern = filled;
     }
@@ -72,9 +72,11 @@ static Bool is_stream(const HChar *path)
 static Names names_of(File *file, UInt execs)
 {
     Int pid = VG_(getpid)();
-    if (!file->expanded || file->expanded_for != process_identity())
-        file->expanded = expand(file);
-    file->expanded_for = process_identity();
+    ULong identity = process_identity();
+    if (!file->expanded || file->expanded_for != identity) {
+        file->expanded = expand(file, identity);
+        file->expanded_for = identity;
+    }
     if (is_stream(file->expanded))
         return (Names){file->expanded, file->expanded};
     HChar child[16] = "", exec[24] = "";
