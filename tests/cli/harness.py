@@ -1,6 +1,9 @@
 """Runs the command in a scratch folder, and writes results by hand."""
 
+import contextlib
 import json
+import os
+import select
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -54,12 +57,11 @@ class Shell:
         """The live processes that were started from this shell, known by their TMPDIR."""
         mark = f"TMPDIR={self.scratch}\0".encode()
         found = []
-        for environment in Path("/proc").glob("[0-9]*/environ"):
-            try:
-                if mark in environment.read_bytes():
-                    found.append(int(environment.parent.name))
-            except OSError:
-                continue
+        # Not a glob: that looks into each folder itself, and raises if its process ends just then.
+        for pid in filter(str.isdigit, os.listdir("/proc")):
+            with contextlib.suppress(OSError):
+                if mark in Path("/proc", pid, "environ").read_bytes():
+                    found.append(int(pid))
         return found
 
     def leftovers(self) -> list[object]:
@@ -72,6 +74,15 @@ def eventually(condition: Callable[[], object]) -> bool:
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.01)
     return bool(condition())
+
+
+def read_until(terminal: int, end: bytes) -> bytes:
+    """A terminal may hand over what was written to it in several parts."""
+    shown = b""
+    while end not in shown:
+        assert select.select([terminal], [], [], 60)[0], f"no {end!r} after {shown!r}"
+        shown += os.read(terminal, 1 << 16)
+    return shown
 
 
 def function(name: str, instructions: int, **keys: Any) -> Json:

@@ -1,6 +1,7 @@
 """Signals, stray processes, kills and full disks: nothing is left, and no baseline is damaged."""
 
 import fcntl
+import io
 import os
 import pty
 import random
@@ -10,7 +11,7 @@ import termios
 import time
 
 import pytest
-from cli.harness import by_name, eventually, instructions
+from cli.harness import by_name, eventually, instructions, read_until
 
 from support.build import run
 
@@ -49,6 +50,25 @@ def test_nothing_outlives_a_killed_command(benchgrind, script, kill):
         assert len(benchgrind.processes()) >= 3
         kill(command.pid, signal.SIGKILL)
     assert eventually(lambda: benchgrind.leftovers() == [])
+
+
+def test_the_search_for_leftovers_passes_over_a_process_that_ends(benchgrind, script, monkeypatch):
+    def losing_first_process(call):
+        def looked_up(path, *rest, **keys):
+            if str(path).startswith("/proc/1/"):
+                raise ProcessLookupError(path)
+            return call(path, *rest, **keys)
+
+        return looked_up
+
+    with start_waiting(benchgrind, "run", script) as command:
+        try:
+            with monkeypatch.context() as patch:
+                patch.setattr(os, "stat", losing_first_process(os.stat))
+                patch.setattr(io, "open", losing_first_process(io.open))
+                assert command.pid in benchgrind.processes()
+        finally:
+            command.terminate()
 
 
 def test_a_child_that_outlives_the_program_is_waited_for(benchgrind, script):
@@ -155,7 +175,7 @@ def test_the_program_has_the_terminal_and_its_interrupt_key(benchgrind, script):
     options = {"stdin": theirs, "stderr": theirs, "preexec_fn": take_terminal}
     words = ["run", script, "input,a", "wait"]
     with benchgrind.start(*words, start_new_session=True, **options) as command:
-        assert b"measuring" in os.read(ours, 1000)
+        assert b"measuring" in read_until(ours, b"\n")
         os.write(ours, b"typed\n\x04")
         assert command.stdout.readline() == "ready\n"
         os.write(ours, b"\x03")

@@ -4,7 +4,7 @@ import os
 import pty
 
 import pytest
-from cli.harness import function, region, result
+from cli.harness import function, read_until, region, result
 
 LAYOUT = """\
 sort
@@ -55,8 +55,8 @@ def test_names_cannot_drive_the_terminal(benchgrind, count):
 def on_a_terminal(benchgrind, *words):
     ours, theirs = pty.openpty()
     benchgrind(*words, stdout=theirs)
-    os.write(theirs, b".")
-    shown = os.read(ours, 1 << 16)
+    os.write(theirs, b"\0")
+    shown = read_until(ours, b"\0")
     os.close(ours)
     os.close(theirs)
     return shown
